@@ -20,8 +20,10 @@ def assert_holds(given, stored, place):
         assert len(given) == len(stored), place
         for number, pair in enumerate(zip(given, stored, strict=True)):
             assert_holds(*pair, f"{place}[{number}]")
-    else:
+    elif isinstance(stored, float):
         assert given == pytest.approx(stored, rel=1e-4, abs=1e-5), place
+    else:
+        assert given == stored, place
 
 
 @pytest.mark.parametrize("path", STORED, ids=lambda path: f"{path.parent.name}/{path.stem}")
