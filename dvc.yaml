@@ -34,36 +34,26 @@ stages:
       - stages/extract.py
       - lib/wikined/__init__.py
       - lib/wikined/store/atomic.py
-      - lib/wikined/store/cluster.py
       - lib/wikined/store/errors.py
+      - lib/wikined/store/parallel
       - lib/wikined/store/params.py
       - lib/wikined/store/progress.py
-      - lib/wikined/store/shards.py
       - lib/wikined/store/tables.py
       - lib/wikined/store/textfile.py
-      - lib/wikined/store/threads.py
-      - lib/wikined/store/workers.py
       - lib/wikined/wiki/articles.py
-      - lib/wikined/wiki/bzip2_blocks.py
-      - lib/wikined/wiki/cleaner.py
-      - lib/wikined/wiki/dump_file.py
-      - lib/wikined/wiki/dump_header.py
-      - lib/wikined/wiki/dump_pages.py
+      - lib/wikined/wiki/dump/bzip2_blocks.py
+      - lib/wikined/wiki/dump/files.py
+      - lib/wikined/wiki/dump/header.py
+      - lib/wikined/wiki/dump/page_splitter.py
+      - lib/wikined/wiki/dump/pages.py
       - lib/wikined/wiki/extraction.py
-      - lib/wikined/wiki/inline_templates.py
       - lib/wikined/wiki/languages.py
       - lib/wikined/wiki/limits.py
-      - lib/wikined/wiki/markers.py
-      - lib/wikined/wiki/markup.py
+      - lib/wikined/wiki/markup
       - lib/wikined/wiki/own_pages.py
-      - lib/wikined/wiki/page_splitter.py
       - lib/wikined/wiki/params.py
       - lib/wikined/wiki/site.py
       - lib/wikined/wiki/sources.py
-      - lib/wikined/wiki/tags.py
-      - lib/wikined/wiki/targets.py
-      - lib/wikined/wiki/templates.py
-      - lib/wikined/wiki/variants.py
 
   entities:
     desc: The entities, and each page's role (kb, train, dev or test)
@@ -121,9 +111,9 @@ stages:
         - lib/wikined/store/textfile.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
-        - lib/wikined/wiki/bzip2_blocks.py
-        - lib/wikined/wiki/dump_file.py
-        - lib/wikined/wiki/page_props.py
+        - lib/wikined/wiki/dump/bzip2_blocks.py
+        - lib/wikined/wiki/dump/files.py
+        - lib/wikined/wiki/dump/page_props.py
         - lib/wikined/wiki/site.py
 
   vocab:
@@ -174,14 +164,11 @@ stages:
       - lib/wikined/kb/stored.py
       - lib/wikined/store/arrays.py
       - lib/wikined/store/atomic.py
-      - lib/wikined/store/cluster.py
       - lib/wikined/store/compiled.py
       - lib/wikined/store/errors.py
+      - lib/wikined/store/parallel
       - lib/wikined/store/parts.py
       - lib/wikined/store/progress.py
-      - lib/wikined/store/shards.py
-      - lib/wikined/store/threads.py
-      - lib/wikined/store/workers.py
       - lib/wikined/text/characters.py
       - lib/wikined/text/columns.py
       - lib/wikined/text/hashing.py
@@ -258,11 +245,11 @@ stages:
       - lib/wikined/store/atomic.py
       - lib/wikined/store/compiled.py
       - lib/wikined/store/errors.py
+      - lib/wikined/store/parallel/threads.py
       - lib/wikined/store/params.py
       - lib/wikined/store/parts.py
       - lib/wikined/store/progress.py
       - lib/wikined/store/textfile.py
-      - lib/wikined/store/threads.py
       - lib/wikined/text/characters.py
       - lib/wikined/text/hashing.py
       - lib/wikined/text/scripts.py
@@ -301,6 +288,7 @@ stages:
         - lib/wikined/datasets/xmlfile.py
         - lib/wikined/kb/entities.py
         - lib/wikined/kb/stored.py
+        - lib/wikined/learning/stored_documents.py
         - lib/wikined/linking/documents.py
         - lib/wikined/store/arrays.py
         - lib/wikined/store/atomic.py
@@ -337,16 +325,17 @@ stages:
         - lib/wikined/kb/graph.py
         - lib/wikined/kb/stored.py
         - lib/wikined/kb/vocabulary.py
+        - lib/wikined/learning/feature_params.py
+        - lib/wikined/learning/feature_table.py
+        - lib/wikined/learning/running_text.py
+        - lib/wikined/learning/stored_documents.py
         - lib/wikined/linking/candidates.py
         - lib/wikined/linking/documents.py
-        - lib/wikined/linking/feature_params.py
-        - lib/wikined/linking/feature_table.py
         - lib/wikined/linking/features
         - lib/wikined/linking/featurizer.py
         - lib/wikined/linking/groups.py
         - lib/wikined/linking/knowledge.py
         - lib/wikined/linking/passage.py
-        - lib/wikined/linking/running_text.py
         - lib/wikined/linking/sections.py
         - lib/wikined/store
         - lib/wikined/text/characters.py
@@ -383,23 +372,24 @@ stages:
         - lib/wikined/kb/graph.py
         - lib/wikined/kb/stored.py
         - lib/wikined/kb/vocabulary.py
-        - lib/wikined/linking/boosting.py
+        - lib/wikined/learning/boosting.py
+        - lib/wikined/learning/feature_params.py
+        - lib/wikined/learning/feature_table.py
+        - lib/wikined/learning/rank_params.py
+        - lib/wikined/learning/running_text.py
+        - lib/wikined/learning/stored_documents.py
+        - lib/wikined/learning/training.py
         - lib/wikined/linking/candidates.py
         - lib/wikined/linking/documents.py
-        - lib/wikined/linking/feature_params.py
-        - lib/wikined/linking/feature_table.py
         - lib/wikined/linking/features
         - lib/wikined/linking/featurizer.py
-        - lib/wikined/linking/forest.py
-        - lib/wikined/linking/forest_kernel.py
         - lib/wikined/linking/groups.py
         - lib/wikined/linking/knowledge.py
         - lib/wikined/linking/passage.py
-        - lib/wikined/linking/rank_params.py
-        - lib/wikined/linking/ranker.py
-        - lib/wikined/linking/running_text.py
+        - lib/wikined/linking/ranking/forest.py
+        - lib/wikined/linking/ranking/forest_kernel.py
+        - lib/wikined/linking/ranking/ranker.py
         - lib/wikined/linking/sections.py
-        - lib/wikined/linking/training.py
         - lib/wikined/store
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
@@ -436,23 +426,24 @@ stages:
         - lib/wikined/kb/graph.py
         - lib/wikined/kb/stored.py
         - lib/wikined/kb/vocabulary.py
-        - lib/wikined/linking/boosting.py
+        - lib/wikined/learning/boosting.py
+        - lib/wikined/learning/feature_table.py
+        - lib/wikined/learning/rank_params.py
+        - lib/wikined/learning/running_text.py
+        - lib/wikined/learning/stored_documents.py
+        - lib/wikined/learning/study.py
+        - lib/wikined/learning/training.py
         - lib/wikined/linking/candidates.py
         - lib/wikined/linking/documents.py
-        - lib/wikined/linking/feature_table.py
         - lib/wikined/linking/features
         - lib/wikined/linking/featurizer.py
-        - lib/wikined/linking/forest.py
-        - lib/wikined/linking/forest_kernel.py
         - lib/wikined/linking/groups.py
         - lib/wikined/linking/knowledge.py
         - lib/wikined/linking/passage.py
-        - lib/wikined/linking/rank_params.py
-        - lib/wikined/linking/ranker.py
-        - lib/wikined/linking/running_text.py
+        - lib/wikined/linking/ranking/forest.py
+        - lib/wikined/linking/ranking/forest_kernel.py
+        - lib/wikined/linking/ranking/ranker.py
         - lib/wikined/linking/sections.py
-        - lib/wikined/linking/study.py
-        - lib/wikined/linking/training.py
         - lib/wikined/store
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
@@ -508,33 +499,17 @@ stages:
         - lib/wikined/kb/graph.py
         - lib/wikined/kb/stored.py
         - lib/wikined/kb/vocabulary.py
-        - lib/wikined/linking/candidates.py
-        - lib/wikined/linking/documents.py
-        - lib/wikined/linking/explanations.py
-        - lib/wikined/linking/features
-        - lib/wikined/linking/featurizer.py
-        - lib/wikined/linking/forest.py
-        - lib/wikined/linking/forest_kernel.py
-        - lib/wikined/linking/groups.py
-        - lib/wikined/linking/knowledge.py
-        - lib/wikined/linking/linker.py
-        - lib/wikined/linking/mentions.py
-        - lib/wikined/linking/passage.py
-        - lib/wikined/linking/ranker.py
-        - lib/wikined/linking/results.py
-        - lib/wikined/linking/sections.py
+        - lib/wikined/learning/stored_documents.py
+        - lib/wikined/linking
         - lib/wikined/store/arrays.py
         - lib/wikined/store/atomic.py
-        - lib/wikined/store/cluster.py
         - lib/wikined/store/compiled.py
         - lib/wikined/store/errors.py
+        - lib/wikined/store/parallel
         - lib/wikined/store/parts.py
         - lib/wikined/store/progress.py
-        - lib/wikined/store/shards.py
         - lib/wikined/store/tables.py
         - lib/wikined/store/textfile.py
-        - lib/wikined/store/threads.py
-        - lib/wikined/store/workers.py
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py

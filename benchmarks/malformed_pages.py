@@ -16,7 +16,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from malformed_markup import PATTERNS, malformed_page
 from wikined.wiki.limits import SkippedPage
-from wikined.wiki.markup import Markup
+from wikined.wiki.markup.parser import Markup
 from wikined.wiki.site import Site
 
 

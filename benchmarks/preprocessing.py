@@ -17,8 +17,8 @@ import numpy as np
 from ruamel.yaml import YAML
 from timing import ROOT, compare, hardware, measure
 
+from wikined.store.parallel.threads import thread_count
 from wikined.store.params import read_params
-from wikined.store.threads import thread_count
 
 STAGES = ("extract", "entities", "vocab", "link_graph", "dictionary")
 PEER_STEPS = (

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from wikined.store.threads import thread_count
+from wikined.store.parallel.threads import thread_count
 
 ROOT = Path(__file__).resolve().parent.parent
 # A process inherits its parent's peak memory, so a small one stands in between.

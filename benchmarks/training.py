@@ -28,7 +28,7 @@ from wikined.evaluation.measures import spearman
 from wikined.kb.corpus import Corpus
 from wikined.kb.vocabulary import Vocabulary
 from wikined.store.arrays import Array
-from wikined.store.threads import thread_count
+from wikined.store.parallel.threads import thread_count
 
 SETTINGS = {
     "large": {"dim": 500, "window": 10, "negatives": 30},

@@ -6,7 +6,7 @@ import lightgbm
 import numpy as np
 from timing import compare, seconds
 
-from wikined.linking.forest import Forest
+from wikined.linking.ranking.forest import Forest
 from wikined.store.arrays import Array
 
 

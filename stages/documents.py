@@ -7,7 +7,7 @@ from wikined.datasets.detect import read_dataset
 from wikined.datasets.gold import resolve_titles, unresolved_titles
 from wikined.datasets.held_out import read_held_out
 from wikined.kb.entities import EntityTable
-from wikined.linking.documents import write_documents
+from wikined.learning.stored_documents import write_documents
 from wikined.store.atomic import write_json
 from wikined.store.errors import short_errors
 from wikined.store.params import read_params

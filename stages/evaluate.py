@@ -7,7 +7,7 @@ from wikined.evaluation.labelled import link_labelled
 from wikined.evaluation.outcomes import write_predictions
 from wikined.evaluation.plots import write_calibration, write_error_counts
 from wikined.evaluation.scores import score
-from wikined.linking.documents import read_documents
+from wikined.learning.stored_documents import read_documents
 from wikined.store.atomic import write_json
 from wikined.store.errors import short_errors
 

@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
-from wikined.linking.feature_params import FeatureParams
-from wikined.linking.feature_table import ranker_documents, write_features
+from wikined.learning.feature_params import FeatureParams
+from wikined.learning.feature_table import ranker_documents, write_features
 from wikined.linking.featurizer import Featurizer
 from wikined.store.errors import short_errors
 

@@ -3,11 +3,11 @@
 import sys
 from pathlib import Path
 
-from wikined.linking.feature_params import FeatureParams
-from wikined.linking.feature_table import ranker_documents, read_features
+from wikined.learning.feature_params import FeatureParams
+from wikined.learning.feature_table import ranker_documents, read_features
+from wikined.learning.rank_params import RankParams
+from wikined.learning.training import train_ranker
 from wikined.linking.featurizer import Featurizer
-from wikined.linking.rank_params import RankParams
-from wikined.linking.training import train_ranker
 from wikined.store.errors import short_errors
 
 

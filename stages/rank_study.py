@@ -3,11 +3,11 @@
 import sys
 from pathlib import Path
 
-from wikined.linking.feature_table import ranker_documents, read_features
+from wikined.learning.feature_table import ranker_documents, read_features
+from wikined.learning.rank_params import RankParams
+from wikined.learning.study import study_features
 from wikined.linking.featurizer import Featurizer
-from wikined.linking.rank_params import RankParams
-from wikined.linking.ranker import Ranker
-from wikined.linking.study import study_features
+from wikined.linking.ranking.ranker import Ranker
 from wikined.store.atomic import write_json
 from wikined.store.errors import short_errors
 

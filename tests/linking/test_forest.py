@@ -6,7 +6,7 @@ import lightgbm
 import numpy as np
 import pytest
 
-from wikined.linking.forest import Forest
+from wikined.linking.ranking.forest import Forest
 
 FEATURES = 7
 
@@ -113,7 +113,7 @@ def test_a_saved_forest_scores_on_a_plain_cpu_without_lightgbm(tmp_path):
     rows = awkward_rows(forest)
     np.savez(tmp_path / "case.npz", rows=rows, scores=expected(booster, rows))
     script = (
-        "import sys, pathlib, numpy; from wikined.linking.forest import Forest;"
+        "import sys, pathlib, numpy; from wikined.linking.ranking.forest import Forest;"
         "case = numpy.load('case.npz'); scores = Forest.open(pathlib.Path()).score(case['rows']);"
         "assert (scores == case['scores']).all() and 'lightgbm' not in sys.modules"
     )

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from toy_wiki import NOUNS, SENSES, sentence_about
 from wikined import InputError, Linker
+from wikined.learning.running_text import single_sentences, with_repeated_names
 from wikined.linking.documents import Document
-from wikined.linking.running_text import single_sentences, with_repeated_names
 from wikined.linking.sections import MAX_MENTIONS, sections
 
 

@@ -44,7 +44,7 @@ def sign_in_and_hang(folder):
 def library_threads(_):
     import pyarrow
 
-    from wikined.store.threads import thread_count
+    from wikined.store.parallel.threads import thread_count
 
     return pyarrow.cpu_count(), thread_count(), os.environ["OPENBLAS_NUM_THREADS"]
 

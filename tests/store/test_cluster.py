@@ -15,12 +15,12 @@ import shard_tasks as tasks
 import toy_wiki
 from command import ROOT, environment
 from wikined.app import cli, link
-from wikined.linking import feature_table
-from wikined.store import cluster as cluster_module
+from wikined.learning import feature_table
 from wikined.store.errors import InputError
-from wikined.store.shards import map_shards
-from wikined.store.workers import Job, in_order
-from wikined.wiki import dump_file
+from wikined.store.parallel import cluster as cluster_module
+from wikined.store.parallel.shards import map_shards
+from wikined.store.parallel.workers import Job, in_order
+from wikined.wiki.dump import files
 
 distributed = pytest.importorskip("distributed")
 
@@ -86,7 +86,7 @@ def run_stages(folder, dump, monkeypatch):
 
 def test_the_output_is_the_same_when_workers_are_killed_midway(cluster, tmp_path, monkeypatch):
     dump = toy_wiki.write_dump(tmp_path / "toywiki.xml")
-    monkeypatch.setattr(dump_file, "SHARD_BYTES", dump.stat().st_size // 12)
+    monkeypatch.setattr(files, "SHARD_BYTES", dump.stat().st_size // 12)
     jobs = []
 
     def in_order_with_losses(*arguments):
@@ -157,7 +157,7 @@ def test_workers_run_the_projects_copy_of_the_code_and_refuse_an_edited_one(clus
     probe = tmp_path / "lib/wikined/probe.py"
     probe.write_text("def answer(_): return 'only in this copy'\n")
     script = (
-        "from wikined import probe; from wikined.store.shards import map_shards\n"
+        "from wikined import probe; from wikined.store.parallel.shards import map_shards\n"
         "print(set(map_shards(probe.answer, [1, 2])))\n"
         "open(probe.__file__, 'a').write('# edited'); list(map_shards(probe.answer, [1, 2]))"
     )

@@ -9,7 +9,7 @@ import pytest
 import shard_tasks as tasks
 
 from wikined.store.errors import InputError
-from wikined.store.shards import map_shards
+from wikined.store.parallel.shards import map_shards
 
 
 @pytest.fixture(autouse=True)
@@ -30,7 +30,7 @@ def run_script(folder, body):
     script.write_text(
         "import shard_tasks\n"
         "from wikined.store.errors import short_errors\n"
-        "from wikined.store.shards import map_shards\n"
+        "from wikined.store.parallel.shards import map_shards\n"
         "def double(number): return 2 * number\n"
         f"if __name__ == '__main__':\n  with short_errors(): print(list({body}))\n"
     )

@@ -8,11 +8,11 @@ from pydantic import Field
 from wikined.store.arrays import offsets_of, open_array
 from wikined.store.atomic import atomic_file, atomic_folder, write_json
 from wikined.store.errors import InputError
+from wikined.store.parallel.threads import thread_count
 from wikined.store.params import Params, read_params
 from wikined.store.parts import FORMAT_VERSION, open_part, write_part
 from wikined.store.tables import shard_paths
 from wikined.store.textfile import decode
-from wikined.store.threads import thread_count
 
 
 def test_an_interrupted_write_leaves_the_earlier_file(tmp_path):

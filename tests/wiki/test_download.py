@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from wikined.store.errors import InputError
-from wikined.wiki.download import download_wiki
+from wikined.wiki.download.transfer import download_wiki
 
 CONTENT = random.Random(0).randbytes(300_000)
 NAME = "toywiki-20260101-pages-articles.xml.bz2"

@@ -10,9 +10,9 @@ import pytest
 from made_dumps import dump, page, rows, run_extract
 
 from wikined.store.errors import InputError
-from wikined.wiki import dump_file
-from wikined.wiki.bzip2_blocks import read_blocks
-from wikined.wiki.page_splitter import split_pages
+from wikined.wiki.dump import files
+from wikined.wiki.dump.bzip2_blocks import read_blocks
+from wikined.wiki.dump.page_splitter import split_pages
 from wikined.wiki.params import ExtractParams
 from wikined.wiki.site import Site
 from wikined.wiki.sources import check_dump, source_files
@@ -46,7 +46,7 @@ def extracted(tmp_path):
 
 @pytest.mark.parametrize("packer", PACKERS)
 def test_shards_hold_every_page_once_and_in_order(packer, extracted, tmp_path, monkeypatch):
-    monkeypatch.setattr(dump_file, "SHARD_BYTES", 50_000)
+    monkeypatch.setattr(files, "SHARD_BYTES", 50_000)
     extracted(PACKERS[packer](XML))
     assert [row["text"] for row in rows(tmp_path)] == TEXTS
     assert len(list((tmp_path / "articles").iterdir())) > 5

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from malformed_markup import PATTERNS, malformed_page
-from wikined.wiki import cleaner
 from wikined.wiki.limits import MAX_NESTING, MAX_PAGE_CHARACTERS, SkippedPage
-from wikined.wiki.markup import Markup
+from wikined.wiki.markup import cleaner
+from wikined.wiki.markup.parser import Markup
 from wikined.wiki.site import Site
 
 ENGLISH = Markup(Site(), {})

@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from wikined.store.errors import InputError
-from wikined.wiki import dump_file, page_props
+from wikined.wiki.dump import files, page_props
 
 ROWS = (
     rf"({page},'note','(1,\'wikibase_item\',\'Q9\')',NULL),"
@@ -23,7 +23,7 @@ def read(path, data):
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_rows_that_span_batches(pack, tmp_path, monkeypatch):
-    monkeypatch.setattr(dump_file, "_CHUNK_BYTES", 61)
+    monkeypatch.setattr(files, "_CHUNK_BYTES", 61)
     monkeypatch.setattr(page_props, "_BATCH_BYTES", 200)
     assert read(tmp_path / "props", pack(SQL)) == [(page, 7 * page) for page in range(1, 200)]
 

@@ -2,7 +2,7 @@
 
 import json
 
-from wikined.wiki.markup import Markup
+from wikined.wiki.markup.parser import Markup
 from wikined.wiki.site import Site
 
 

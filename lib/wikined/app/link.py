@@ -70,7 +70,7 @@ def _link_all(options: _Options, documents: Iterable[Document]) -> Iterator[Link
     first = list(islice(batches, _BATCHES_WORTH_WORKERS))
     if len(first) < _BATCHES_WORTH_WORKERS:
         return chain.from_iterable(_link_batch(options, batch) for batch in first)
-    from wikined.store.shards import map_shards
+    from wikined.store.parallel.shards import map_shards
 
     in_worker = partial(_link_batch, replace(options, model=options.model.absolute()))
     return chain.from_iterable(map_shards(in_worker, chain(first, batches)))

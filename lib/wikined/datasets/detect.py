@@ -11,7 +11,8 @@ from wikined.datasets import aida, pprforned, tac, wned
 from wikined.datasets.jsonl import read_jsonl
 from wikined.datasets.lines import first_line
 from wikined.datasets.nif import read_nif
-from wikined.linking.documents import Document, read_documents
+from wikined.learning.stored_documents import read_documents
+from wikined.linking.documents import Document
 from wikined.store.errors import InputError
 
 Reader = Callable[[], list[Document]]

@@ -18,8 +18,8 @@ from wikined.embedding.params import EmbedParams
 from wikined.store.arrays import Array
 from wikined.store.atomic import atomic_file
 from wikined.store.errors import InputError
+from wikined.store.parallel.threads import thread_count
 from wikined.store.progress import progress_bar
-from wikined.store.threads import thread_count
 
 _POINTS_PER_EPOCH = 5  # on the loss curves
 _JOBS_PER_ROUND = 32  # for each thread; a checkpoint can be saved between two rounds

@@ -14,7 +14,7 @@ from wikined.linking.documents import SPLITS, Document
 from wikined.linking.linker import Linker
 from wikined.linking.results import Mention
 from wikined.store.errors import InputError
-from wikined.store.shards import map_shards
+from wikined.store.parallel.shards import map_shards
 
 _CONTEXT_CHARACTERS = 120
 _BATCH_CHARACTERS = 1_000_000

@@ -8,7 +8,7 @@ from wikined.kb.entities import EntityTable
 from wikined.kb.stored import HashIndex
 from wikined.store.errors import InputError
 from wikined.store.parts import write_part
-from wikined.wiki.page_props import read_wikidata_ids
+from wikined.wiki.dump.page_props import read_wikidata_ids
 
 
 def build_wikidata(page_props: Path, model: Path) -> int:

@@ -18,9 +18,9 @@ import pyarrow.parquet as pq
 from wikined.kb.entities import EntityTable
 from wikined.kb.spill import run_starts
 from wikined.store.arrays import Array
+from wikined.store.parallel.shards import map_shards
+from wikined.store.parallel.threads import thread_count
 from wikined.store.progress import progress_bar
-from wikined.store.shards import map_shards
-from wikined.store.threads import thread_count
 from wikined.text.columns import hash_column
 from wikined.text.surfaces import EXACT
 

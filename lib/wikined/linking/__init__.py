@@ -1,1 +1,1 @@
-"""Mentions, candidates, features, ranker and linker. Internal."""
+"""What runs when a model links text. Internal."""

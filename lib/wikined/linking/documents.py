@@ -1,14 +1,7 @@
-"""Documents with their mentions and labels, and the Parquet that holds them between stages."""
+"""Documents with their mentions and labels."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
-
-import pyarrow as pa
-import pyarrow.parquet as pq
-
-from wikined.store.tables import write_table
 
 Span = tuple[int, int]
 SPLITS = ("train", "dev", "test")
@@ -31,38 +24,3 @@ class Document:
     entities: list[str | None] | None = None
     candidates: list[list[ListedCandidate]] | None = None
     split: str = "test"
-
-
-_CANDIDATE = pa.struct([("title", pa.string()), ("links", pa.int64())])
-_SCHEMA = pa.schema(
-    [
-        ("id", pa.string()),
-        ("text", pa.string()),
-        ("spans", pa.list_(pa.list_(pa.int32()))),
-        ("entities", pa.list_(pa.string())),
-        ("candidates", pa.list_(pa.list_(_CANDIDATE))),
-        ("split", pa.string()),
-    ]
-)
-
-
-def write_documents(path: Path, documents: Iterable[Document]) -> None:
-    """Store labelled documents."""
-    rows = [vars(document) | {"id": str(document.id)} for document in documents]
-    write_table(path, pa.Table.from_pylist(rows, schema=_SCHEMA))
-
-
-def read_documents(path: Path, *splits: str) -> list[Document]:
-    """The stored documents of these splits, or of all."""
-    documents = []
-    for row in pq.ParquetFile(path).read().to_pylist():
-        if splits and row["split"] not in splits:
-            continue
-        row["spans"] = [(start, end) for start, end in row["spans"]]
-        if row["candidates"] is not None:
-            row["candidates"] = [
-                [ListedCandidate(**candidate) for candidate in listed]
-                for listed in row["candidates"]
-            ]
-        documents.append(Document(**row))
-    return documents

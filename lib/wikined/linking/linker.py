@@ -7,11 +7,11 @@ from os import PathLike
 from pathlib import Path
 
 from wikined.linking.documents import Document
-from wikined.linking.explanations import explain
 from wikined.linking.featurizer import Featurizer
-from wikined.linking.mentions import checked_candidates, checked_spans, find_mentions
+from wikined.linking.mentions.given import checked_candidates, checked_spans, find_mentions
 from wikined.linking.passage import Passage
-from wikined.linking.ranker import DEFAULT_RANKER, Ranker, Ranking
+from wikined.linking.ranking.explanations import explain
+from wikined.linking.ranking.ranker import DEFAULT_RANKER, Ranker, Ranking
 from wikined.linking.results import Candidate, Explanation, Mention
 from wikined.store.errors import InputError
 

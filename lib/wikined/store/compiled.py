@@ -32,7 +32,8 @@ def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
 
 @cache
 def _digest(folder: Path) -> str:
-    sources = (path.read_bytes() for path in sorted(folder.glob("*.py")))
+    # Cached code names its module, so a file that moves must be compiled again.
+    sources = (path.name.encode() + path.read_bytes() for path in sorted(folder.glob("*.py")))
     compiled_sources = (code for code in sources if b"@compiled" in code or b"@intrinsic" in code)
     return hashlib.sha256(b"".join(compiled_sources)).hexdigest()[:16]
 

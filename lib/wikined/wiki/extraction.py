@@ -11,7 +11,7 @@ from typing import Any
 
 from wikined.store.atomic import atomic_folder, remove, write_json
 from wikined.store.errors import InputError
-from wikined.store.shards import map_shards
+from wikined.store.parallel.shards import map_shards
 from wikined.store.tables import write_table
 from wikined.wiki.articles import ARTICLES, REDIRECTS, Article, Redirect, Skipped, to_table
 from wikined.wiki.params import ExtractParams
@@ -64,7 +64,7 @@ def _fingerprint(sources: Sources, params: ExtractParams) -> str:
     """Differs whenever the inputs, the parameters or the code might give other shards."""
     stats = [(path.resolve(), path.stat()) for path in sources.headers]
     files = [(path, stat.st_size, stat.st_mtime_ns) for path, stat in stats]
-    code = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+    code = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
     return hashlib.sha256(
         repr((files, params, code, version("wikiextractor"))).encode()
     ).hexdigest()

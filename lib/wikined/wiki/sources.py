@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import TypeVar
 
 from wikined.store.errors import InputError
-from wikined.store.threads import thread_count
-from wikined.wiki import dump_file, own_pages
+from wikined.store.parallel.threads import thread_count
+from wikined.wiki import own_pages
 from wikined.wiki.articles import Page
-from wikined.wiki.dump_file import Chunk, compression, read_chunks, read_tail, shard_ranges
-from wikined.wiki.dump_header import Header, read_header
-from wikined.wiki.dump_pages import read_pages, read_range
-from wikined.wiki.page_splitter import split_pages
+from wikined.wiki.dump import files as dump_files
+from wikined.wiki.dump.files import Chunk, compression, read_chunks, read_tail, shard_ranges
+from wikined.wiki.dump.header import Header, read_header
+from wikined.wiki.dump.page_splitter import split_pages
+from wikined.wiki.dump.pages import read_pages, read_range
 from wikined.wiki.params import ExtractParams
 from wikined.wiki.site import Site
 
@@ -146,7 +147,7 @@ def _batches(sized_items: Iterable[tuple[Item, int]]) -> Iterator[list[Item]]:
     for item, size in sized_items:
         batch.append(item)
         total += size
-        if total >= dump_file.SHARD_BYTES:
+        if total >= dump_files.SHARD_BYTES:
             yield batch
             batch, total = [], 0
     if batch:

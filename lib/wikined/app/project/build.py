@@ -17,7 +17,7 @@ from wikined.app.project.stages import (
 )
 from wikined.store.errors import InputError
 from wikined.store.params import read_params
-from wikined.wiki.download import MIRROR, download_wiki
+from wikined.wiki.download.transfer import MIRROR, download_wiki
 
 _DOWNLOADS = "downloads"
 

@@ -13,12 +13,12 @@ from wikined.datasets.word_pairs import read_word_pairs
 from wikined.embedding.cost import check_dim
 from wikined.embedding.params import EmbedParams
 from wikined.kb.params import DictionaryParams, EntitiesParams, SplitParams, VocabParams
-from wikined.linking.feature_params import FeatureParams
-from wikined.linking.rank_params import RankParams
+from wikined.learning.feature_params import FeatureParams
+from wikined.learning.rank_params import RankParams
 from wikined.store.errors import InputError
+from wikined.store.parallel.threads import thread_count
 from wikined.store.params import Params
-from wikined.store.threads import thread_count
-from wikined.wiki.page_props import read_wikidata_ids
+from wikined.wiki.dump.page_props import read_wikidata_ids
 from wikined.wiki.params import ExtractParams
 from wikined.wiki.sources import check_dump
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from wikined.linking.features import names, paper, wording
-from wikined.linking.features.company import Company
+from wikined.linking.features.coherence import Company
 from wikined.linking.features.space import Space
 from wikined.linking.passage import Columns, Passage
 from wikined.store.arrays import Array

@@ -5,12 +5,12 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from wikined.linking.feature_table import FeatureTable
-from wikined.linking.rank_params import RankParams
-from wikined.linking.ranker import head_start
+from wikined.learning.feature_table import FeatureTable
+from wikined.learning.rank_params import RankParams
+from wikined.linking.ranking.ranker import head_start
 from wikined.store.arrays import Array
+from wikined.store.parallel.threads import thread_count
 from wikined.store.progress import progress_bar
-from wikined.store.threads import thread_count
 
 _CONFIDENCE_TREES = 150
 _ROWS_PER_THREAD = 50_000  # with fewer, threads mostly wait for each other

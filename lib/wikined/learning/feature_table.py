@@ -10,14 +10,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wikined.linking.documents import SPLITS, Document, read_documents
+from wikined.learning.running_text import variations
+from wikined.learning.stored_documents import read_documents
+from wikined.linking.documents import SPLITS, Document
 from wikined.linking.features.sets import joined
 from wikined.linking.featurizer import Featurizer
 from wikined.linking.groups import Groups
-from wikined.linking.running_text import variations
 from wikined.store.arrays import Array, offsets_of
 from wikined.store.atomic import atomic_file
-from wikined.store.shards import map_shards
+from wikined.store.parallel.shards import map_shards
 from wikined.store.tables import write_table
 
 _SHARD_MENTIONS = 5000

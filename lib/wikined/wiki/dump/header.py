@@ -7,7 +7,7 @@ from pathlib import Path
 from lxml import etree
 
 from wikined.store.errors import InputError
-from wikined.wiki.dump_file import read_chunks
+from wikined.wiki.dump.files import read_chunks
 from wikined.wiki.site import Site
 
 _HEAD_BYTES = 1 << 18

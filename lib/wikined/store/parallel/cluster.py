@@ -17,7 +17,7 @@ from tempfile import NamedTemporaryFile
 from typing import Any
 
 from wikined.store.errors import InputError
-from wikined.store.workers import Job, Workers, in_order, pack
+from wikined.store.parallel.workers import Job, Workers, in_order, pack
 
 _WAIT_SECONDS = 60
 _workers = Workers()  # used inside a Dask worker only

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from wikined.wiki.dump_file import Chunk
+from wikined.wiki.dump.files import Chunk
 from wikined.wiki.limits import MAX_PAGE_CHARACTERS
 
 _TAG = re.compile(rb"<(/?)(?:\w{1,20}:)?(page|revision)(?:\s[^<>]{0,200})?>")

@@ -6,7 +6,7 @@ Real expansion needs the wiki's template pages and Lua, and can run without end.
 import re
 from collections.abc import Callable
 
-from wikined.wiki.markers import protect
+from wikined.wiki.markup.markers import protect
 
 # Named arguments, and unnamed ones under "1", "2" and so on.
 Arguments = dict[str, str]

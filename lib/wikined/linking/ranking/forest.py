@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from wikined.linking.forest_kernel import SPLIT, add_contributions, add_scores
+from wikined.linking.ranking.forest_kernel import SPLIT, add_contributions, add_scores
 from wikined.store.arrays import Array, offsets_of, open_array
 
 if TYPE_CHECKING:

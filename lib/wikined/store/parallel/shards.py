@@ -6,10 +6,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
 from typing import TypeVar
 
-from wikined.store.cluster import on_cluster
+from wikined.store.parallel.cluster import on_cluster
+from wikined.store.parallel.threads import thread_count
+from wikined.store.parallel.workers import Job, Workers, in_order, pack
 from wikined.store.progress import progress_bar
-from wikined.store.threads import thread_count
-from wikined.store.workers import Job, Workers, in_order, pack
 
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")

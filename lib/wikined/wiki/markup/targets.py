@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from wikined.wiki import languages
 from wikined.wiki.limits import LONGEST_TITLE
-from wikined.wiki.markers import decode_entities, restore
+from wikined.wiki.markup.markers import decode_entities, restore
 from wikined.wiki.site import Site
 
 _FILE, _CATEGORY = 6, 14  # MediaWiki's namespace numbers

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from wikined.store.errors import InputError
-from wikined.wiki.bzip2_blocks import read_blocks
+from wikined.wiki.dump.bzip2_blocks import read_blocks
 
 Compression = Literal["none", "bzip2", "gzip"]
 # Where in the file some content begins, and the content.

@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from wikined.wiki.inline_templates import Arguments, format_number, renderer
 from wikined.wiki.languages import marks_disambiguation
 from wikined.wiki.limits import MAX_NESTING, SkippedPage
+from wikined.wiki.markup.inline_templates import Arguments, format_number, renderer
 
 _ARGUMENT = re.compile(r"\|((?:[^|\[]++|\[\[[^\[\]]*+\]\]|\[)*+)")
 _ARGUMENT_NAME = re.compile(r"([^=<\[]*+)=")

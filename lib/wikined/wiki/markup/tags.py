@@ -2,7 +2,7 @@
 
 import re
 
-from wikined.wiki.markers import GAP, decode_entities, protect
+from wikined.wiki.markup.markers import GAP, decode_entities, protect
 
 _LITERAL = ("nowiki", "pre")
 _WITH_CAPTIONS = ("gallery", "imagemap")

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from wikined.linking.boosting import fit_step
+from wikined.learning.boosting import fit_step
+from wikined.learning.feature_table import FeatureTable
+from wikined.learning.rank_params import RankParams
+from wikined.learning.training import step_two_rows
 from wikined.linking.documents import Document
-from wikined.linking.feature_table import FeatureTable
 from wikined.linking.featurizer import Featurizer
-from wikined.linking.forest import Forest
-from wikined.linking.rank_params import RankParams
-from wikined.linking.ranker import Ranker, score
-from wikined.linking.training import step_two_rows
+from wikined.linking.ranking.forest import Forest
+from wikined.linking.ranking.ranker import Ranker, score
 from wikined.store.arrays import Array
 
 Accuracies = dict[str, dict[str, float]]

@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from wikined.wiki.articles import Content
-from wikined.wiki.cleaner import clean, plain_words, protect_apostrophes
 from wikined.wiki.languages import REDIRECT_WORDS, link_trail
 from wikined.wiki.limits import MAX_PAGE_CHARACTERS, SkippedPage
-from wikined.wiki.markers import LINK_END, LINK_LABEL, LINK_START, restore, strip_controls
+from wikined.wiki.markup.cleaner import clean, plain_words, protect_apostrophes
+from wikined.wiki.markup.markers import LINK_END, LINK_LABEL, LINK_START, restore, strip_controls
+from wikined.wiki.markup.tags import strip_extensions
+from wikined.wiki.markup.targets import NoArticle, Targets
+from wikined.wiki.markup.templates import strip_tables, strip_templates
+from wikined.wiki.markup.variants import first_variants
 from wikined.wiki.site import Site
-from wikined.wiki.tags import strip_extensions
-from wikined.wiki.targets import NoArticle, Targets
-from wikined.wiki.templates import strip_tables, strip_templates
-from wikined.wiki.variants import first_variants
 
 # Each pattern gives up at the next unclosed "[[" and never backtracks, so time stays linear.
 _NOT_NESTED = r"[^\[\]]++|\[[^\[\]]*+\](?=\]\]|[^\]])|\[(?!\[)|\](?!\])"

@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from wikined.linking.boosting import fit_confidence, fit_step
+from wikined.learning.boosting import fit_confidence, fit_step
+from wikined.learning.feature_table import FeatureTable, document_shards
+from wikined.learning.rank_params import RankParams
 from wikined.linking.documents import Document
-from wikined.linking.feature_table import FeatureTable, document_shards
 from wikined.linking.features.sets import as_matrix
 from wikined.linking.featurizer import Featurizer
-from wikined.linking.forest import Forest
 from wikined.linking.knowledge import PARTS
-from wikined.linking.rank_params import RankParams
-from wikined.linking.ranker import DEFAULT_RANKER, FORESTS, score, winner_rows
+from wikined.linking.ranking.forest import Forest
+from wikined.linking.ranking.ranker import DEFAULT_RANKER, FORESTS, score, winner_rows
 from wikined.store.arrays import Array
 from wikined.store.errors import InputError
+from wikined.store.parallel.shards import map_shards
 from wikined.store.parts import write_part
-from wikined.store.shards import map_shards
 
 
 def train_ranker(

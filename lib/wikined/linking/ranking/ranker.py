@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from wikined.linking.features.sets import PaperFeatures, as_matrix, joined
-from wikined.linking.forest import Forest
 from wikined.linking.groups import Groups
+from wikined.linking.ranking.forest import Forest
 from wikined.store.arrays import Array
 from wikined.store.errors import InputError
 from wikined.store.parts import open_part

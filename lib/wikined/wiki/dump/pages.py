@@ -9,11 +9,11 @@ from lxml import etree
 
 from wikined.store.errors import InputError
 from wikined.wiki.articles import Article, Page, Redirect, Skipped
-from wikined.wiki.dump_file import read_chunks
-from wikined.wiki.dump_header import Header
+from wikined.wiki.dump.files import read_chunks
+from wikined.wiki.dump.header import Header
+from wikined.wiki.dump.page_splitter import RawPage, split_pages
 from wikined.wiki.limits import LONGEST_TITLE, SkippedPage
-from wikined.wiki.markup import Markup
-from wikined.wiki.page_splitter import RawPage, split_pages
+from wikined.wiki.markup.parser import Markup
 
 _TITLE = re.compile(rb"title>([^<]{0,1000})")
 _OTHER_NAMESPACE = re.compile(rb"<ns>-?[1-9]")

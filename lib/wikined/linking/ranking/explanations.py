@@ -4,7 +4,7 @@ import numpy as np
 
 from wikined.linking.features.space import Space
 from wikined.linking.passage import Passage
-from wikined.linking.ranker import PRIOR_COLUMN, Ranker, Ranking, head_start
+from wikined.linking.ranking.ranker import PRIOR_COLUMN, Ranker, Ranking, head_start
 from wikined.linking.results import Contribution, Explanation, Mention, Pull
 from wikined.store.arrays import Array
 

@@ -10,7 +10,7 @@ from requests.exceptions import ChunkedEncodingError, RequestException
 
 from wikined.store.errors import InputError
 from wikined.store.progress import progress_bar
-from wikined.wiki.dump_listing import TIMEOUT_SECONDS, RemoteFile, newest_dump
+from wikined.wiki.download.listing import TIMEOUT_SECONDS, RemoteFile, newest_dump
 
 MIRROR = "https://dumps.wikimedia.org"
 # Wikimedia turns away clients that give only their HTTP library's name.

@@ -8,7 +8,7 @@ import numpy as np
 
 from wikined.store.arrays import Array
 from wikined.store.errors import InputError
-from wikined.wiki.dump_file import read_chunks
+from wikined.wiki.dump.files import read_chunks
 
 # Quotes inside SQL strings are escaped, so no other property's value can spell such a row.
 _ROW = re.compile(rb"\(([0-9]{1,18}), ?'wikibase_item', ?'[Qq]([0-9]{1,18})'")

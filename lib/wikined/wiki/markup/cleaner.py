@@ -7,8 +7,8 @@ import re
 
 from wikiextractor.extract import Extractor, wgUrlProtocols
 
-from wikined.wiki.markers import GAP, LINK_START, PARAGRAPH, decode_entities, protect
-from wikined.wiki.tags import strip_html
+from wikined.wiki.markup.markers import GAP, LINK_START, PARAGRAPH, decode_entities, protect
+from wikined.wiki.markup.tags import strip_html
 
 _EMPHASIS = re.compile("'''*+")
 # In ''Time'''s, the third apostrophe is a real one.

@@ -1,0 +1,1 @@
+"""Fitting a linker. Nothing here runs when a model is used. Internal."""

@@ -1,0 +1,1 @@
+"""The spans to link: found in raw text, or given and checked. Internal."""

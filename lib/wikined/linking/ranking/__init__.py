@@ -1,0 +1,1 @@
+"""Scoring candidates with stored trees. Internal."""

@@ -1,0 +1,1 @@
+"""Running a function over shards, on threads, processes or a cluster. Internal."""

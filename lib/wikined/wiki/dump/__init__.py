@@ -1,0 +1,1 @@
+"""Reading dump files: compression, the XML around the pages, and SQL tables. Internal."""

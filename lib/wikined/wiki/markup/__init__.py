@@ -1,0 +1,1 @@
+"""From wikitext to prose and links. Only this folder imports wikiextractor. Internal."""
