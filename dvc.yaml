@@ -207,6 +207,7 @@ stages:
       - lib/wikined/text/matching.py
       - lib/wikined/text/scripts.py
       - lib/wikined/text/surfaces.py
+      - lib/wikined/text/titles.py
       - lib/wikined/text/tokens.py
       - lib/wikined/wiki/site.py
 
@@ -331,11 +332,13 @@ stages:
         - lib/wikined/learning/stored_documents.py
         - lib/wikined/linking/candidates.py
         - lib/wikined/linking/documents.py
+        - lib/wikined/linking/evidence.py
         - lib/wikined/linking/features
-        - lib/wikined/linking/featurizer.py
         - lib/wikined/linking/groups.py
         - lib/wikined/linking/knowledge.py
         - lib/wikined/linking/passage.py
+        - lib/wikined/linking/passage_reader.py
+        - lib/wikined/linking/recipe.py
         - lib/wikined/linking/sections.py
         - lib/wikined/store
         - lib/wikined/text/characters.py
@@ -343,6 +346,7 @@ stages:
         - lib/wikined/text/matching.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
+        - lib/wikined/text/titles.py
         - lib/wikined/text/tokens.py
         - lib/wikined/wiki/site.py
 
@@ -381,14 +385,17 @@ stages:
         - lib/wikined/learning/training.py
         - lib/wikined/linking/candidates.py
         - lib/wikined/linking/documents.py
+        - lib/wikined/linking/evidence.py
         - lib/wikined/linking/features
-        - lib/wikined/linking/featurizer.py
         - lib/wikined/linking/groups.py
         - lib/wikined/linking/knowledge.py
         - lib/wikined/linking/passage.py
+        - lib/wikined/linking/passage_reader.py
         - lib/wikined/linking/ranking/forest.py
         - lib/wikined/linking/ranking/forest_kernel.py
         - lib/wikined/linking/ranking/ranker.py
+        - lib/wikined/linking/ranking/scorer.py
+        - lib/wikined/linking/recipe.py
         - lib/wikined/linking/sections.py
         - lib/wikined/store
         - lib/wikined/text/characters.py
@@ -396,6 +403,7 @@ stages:
         - lib/wikined/text/matching.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
+        - lib/wikined/text/titles.py
         - lib/wikined/text/tokens.py
         - lib/wikined/wiki/site.py
 
@@ -435,14 +443,17 @@ stages:
         - lib/wikined/learning/training.py
         - lib/wikined/linking/candidates.py
         - lib/wikined/linking/documents.py
+        - lib/wikined/linking/evidence.py
         - lib/wikined/linking/features
-        - lib/wikined/linking/featurizer.py
         - lib/wikined/linking/groups.py
         - lib/wikined/linking/knowledge.py
         - lib/wikined/linking/passage.py
+        - lib/wikined/linking/passage_reader.py
         - lib/wikined/linking/ranking/forest.py
         - lib/wikined/linking/ranking/forest_kernel.py
         - lib/wikined/linking/ranking/ranker.py
+        - lib/wikined/linking/ranking/scorer.py
+        - lib/wikined/linking/recipe.py
         - lib/wikined/linking/sections.py
         - lib/wikined/store
         - lib/wikined/text/characters.py
@@ -450,6 +461,7 @@ stages:
         - lib/wikined/text/matching.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
+        - lib/wikined/text/titles.py
         - lib/wikined/text/tokens.py
         - lib/wikined/wiki/site.py
 
@@ -515,6 +527,7 @@ stages:
         - lib/wikined/text/matching.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
+        - lib/wikined/text/titles.py
         - lib/wikined/text/tokens.py
         - lib/wikined/wiki/site.py
 

@@ -19,11 +19,9 @@ from timing import compare, seconds
 from wikined import Linker
 from wikined.datasets.detect import read_dataset
 from wikined.linking.documents import Document
-from wikined.linking.knowledge import plain_name
 
 
 def link_all(model: str, ranker: str, documents: list[Document]) -> None:
-    plain_name.cache_clear()  # the one cache that outlives a linker
     linker = Linker(model, ranker=ranker)
     for document in documents:
         linker.link(document.text, document.spans)

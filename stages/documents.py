@@ -17,7 +17,7 @@ def main() -> None:
     name = sys.argv[1]
     source = Path(read_params()["datasets"][name])
     entities = EntityTable(Path("model"))
-    if name == "wikipedia":
+    if source == Path("artifacts/articles"):
         redirects, pages = Path("artifacts/redirects"), Path("artifacts/pages.parquet")
         documents = read_held_out(source, redirects, pages, entities)
     else:

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from wikined.learning.feature_params import FeatureParams
 from wikined.learning.feature_table import ranker_documents, write_features
-from wikined.linking.featurizer import Featurizer
+from wikined.linking.passage_reader import PassageReader
 from wikined.store.errors import short_errors
 
 
 def main(name: str) -> None:
     params = FeatureParams.load()
-    featurize = Featurizer(Path("model"), params.set, params.max_candidates)
-    documents = ranker_documents(Path(f"artifacts/documents/{name}.parquet"), featurize)
-    write_features(Path(f"artifacts/features/{name}.parquet"), featurize, documents)
+    reader = PassageReader(Path("model"), params.recipe())
+    documents = ranker_documents(Path(f"artifacts/documents/{name}.parquet"), reader.recipe)
+    write_features(Path(f"artifacts/features/{name}.parquet"), reader, documents)
 
 
 if __name__ == "__main__":

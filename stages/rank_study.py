@@ -6,7 +6,7 @@ from pathlib import Path
 from wikined.learning.feature_table import ranker_documents, read_features
 from wikined.learning.rank_params import RankParams
 from wikined.learning.study import study_features
-from wikined.linking.featurizer import Featurizer
+from wikined.linking.passage_reader import PassageReader
 from wikined.linking.ranking.ranker import Ranker
 from wikined.store.atomic import write_json
 from wikined.store.errors import short_errors
@@ -17,9 +17,9 @@ def main(name: str) -> None:
     table = read_features(Path(f"artifacts/features/{name}.parquet"))
     if len(table.rows):
         ranker = Ranker(Path("model"), name)
-        featurize = Featurizer(Path("model"), ranker.feature_set, ranker.max_candidates)
-        documents = ranker_documents(Path(f"artifacts/documents/{name}.parquet"), featurize)
-        steps = study_features(ranker, featurize, documents, table, RankParams.load())
+        reader = PassageReader(Path("model"), ranker.recipe)
+        documents = ranker_documents(Path(f"artifacts/documents/{name}.parquet"), reader.recipe)
+        steps = study_features(ranker, reader, documents, table, RankParams.load())
     write_json(Path(f"metrics/study/{name}.json"), steps)
 
 

@@ -8,9 +8,10 @@ import pytest
 
 from wikined.linking.candidates import CandidateSource
 from wikined.linking.documents import Document
-from wikined.linking.features.sets import PaperFeatures, joined
+from wikined.linking.features.sets import feature_rows, features_of
 from wikined.linking.groups import Groups
 from wikined.linking.passage import Passage
+from wikined.linking.recipe import current_recipe
 from wikined.linking.sections import sections
 from wikined.text.tokens import Tokenizer
 
@@ -62,24 +63,23 @@ def world():
     )
 
 
-def features_of(limit=50, spans=SPANS):
-    knowledge = world()
+def passage_of(limit=50, spans=SPANS):
     [section] = sections(Document("", TEXT, spans))
-    return PaperFeatures(Passage(knowledge, CandidateSource(knowledge, limit), section, False))
+    return Passage(CandidateSource(world(), current_recipe("paper", limit)), section)
 
 
-def by_title(features, columns, mention=0):
-    passage = features.passage
-    rows = np.flatnonzero(passage.groups.mention == mention)
+def by_title(passage, scores=None):
+    """The features of the first mention's candidates."""
+    names = features_of("paper/1")
+    rows = feature_rows(passage, names, scores).tolist()
     return {
-        passage.titles[passage.slot[row]]: {name: float(one[row]) for name, one in columns.items()}
-        for row in rows
+        candidate.title: dict(zip(names, row, strict=True))
+        for candidate, row in zip(passage.candidates[0], rows, strict=False)
     }
 
 
 def test_all_thirteen_features_of_one_candidate():
-    features = features_of()
-    rows = by_title(features, joined(features.fixed()) | features.coherence(None))
+    rows = by_title(passage_of())
     assert rows["Paris (band)"] == pytest.approx(
         {
             "prior": 3 / 10,
@@ -102,27 +102,26 @@ def test_all_thirteen_features_of_one_candidate():
 
 
 def test_an_untrained_vector_is_missing():
-    features = features_of()
-    row = by_title(features, joined(features.fixed()) | features.coherence(None))["Old Paris"]
+    row = by_title(passage_of())["Old Paris"]
     assert all(isnan(row[name]) for name in ("context", "context_rank", "coherence"))
     assert (row["title_starts"], row["title_ends"]) == (0, 1)
 
 
 def test_step_two_leaves_out_the_own_entity_and_the_candidate():
-    features = features_of()
+    passage = passage_of()
     # "Paris" goes to Paris, and the tie of "the band" to the first title, Paris (band).
-    rows = by_title(features, features.coherence(features.passage.prior))
+    rows = by_title(passage, passage.prior)
     assert rows["Paris"]["coherence"] == pytest.approx(3 / sqrt(58))  # Seine + Texas + the band
     assert rows["Paris (band)"]["coherence"] == pytest.approx(6 / sqrt(45))  # Seine + Texas
 
 
 def test_a_lone_mention_has_no_coherence():
-    assert np.isnan(features_of(spans=[(11, 16)]).coherence(None)["coherence"]).all()
+    assert isnan(by_title(passage_of(spans=[(11, 16)]))["Seine"]["coherence"])
 
 
 def test_candidates_are_cut_by_entity_prior():
-    [options] = features_of(limit=1, spans=[(44, 52)]).passage.options
-    assert [option.title for option in options] == ["Paris (band)"]
+    [candidates] = passage_of(limit=1, spans=[(44, 52)]).candidates
+    assert [candidate.title for candidate in candidates] == ["Paris (band)"]
 
 
 def test_equal_values_share_a_rank():

@@ -26,12 +26,13 @@ def read_held_out(
 
     documents = []
     for shard, role_of_row in sorted(roles.items()):
-        table = pq.ParquetFile(articles / shard).read(["title", "text", "links"])
+        table = pq.ParquetFile(articles / shard).read(["title", "text", "links", "aliases"])
         rows = table.take(list(role_of_row)).to_pylist()
         for page, role in zip(rows, role_of_row.values(), strict=True):
             spans = [(link["start"], link["end"]) for link in page["links"]]
             titles = [gold(link["target"]) for link in page["links"]]
-            documents.append(Document(page["title"], page["text"], spans, titles, split=role))
+            names = [page["title"], *page["aliases"]]
+            documents.append(Document(names[0], page["text"], spans, titles, None, role, names))
     return documents
 
 

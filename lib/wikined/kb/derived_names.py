@@ -7,14 +7,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikined.store.arrays import Array
+from wikined.text.titles import AFTER_COMMA, BRACKETED
 
-_QUALIFIER = r"(.) ?[(（][^()（）]*[)）]$"
 _CAPITALISED_WORDS = r"^\p{Lu}[^ ]*( [^ ]+){0,2} \p{Lu}[^ ]*$"
 
 
 def without_qualifier(titles: pa.Array) -> pa.Array:
     """Turn "Mercury (planet)" into "Mercury"."""
-    return pc.utf8_rtrim_whitespace(pc.replace_substring_regex(titles, _QUALIFIER, r"\1"))
+    return pc.utf8_rtrim_whitespace(pc.replace_substring_regex(titles, BRACKETED, r"\1"))
 
 
 def short_titles(titles: pa.Array) -> Iterator[tuple[Array, pa.Array]]:
@@ -22,7 +22,10 @@ def short_titles(titles: pa.Array) -> Iterator[tuple[Array, pa.Array]]:
     rows = _where(pc.match_substring_regex(titles, "[)）]$|, "))
     titles = titles.take(rows)
     bare = without_qualifier(titles)
-    for longer, shorter in ((titles, bare), (bare, pc.replace_substring_regex(bare, ", .*", ""))):
+    for longer, shorter in (
+        (titles, bare),
+        (bare, pc.replace_substring_regex(bare, AFTER_COMMA, "")),
+    ):
         changed = _where(pc.not_equal(longer, shorter))
         yield rows[changed], shorter.take(changed)
 

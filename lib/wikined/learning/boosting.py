@@ -7,7 +7,8 @@ import numpy as np
 
 from wikined.learning.feature_table import FeatureTable
 from wikined.learning.rank_params import RankParams
-from wikined.linking.ranking.ranker import head_start
+from wikined.linking.ranking.forest import Forest
+from wikined.linking.ranking.scorer import Scorer, initial_scores
 from wikined.store.arrays import Array
 from wikined.store.parallel.threads import thread_count
 from wikined.store.progress import progress_bar
@@ -15,17 +16,27 @@ from wikined.store.progress import progress_bar
 _CONFIDENCE_TREES = 150
 _ROWS_PER_THREAD = 50_000  # with fewer, threads mostly wait for each other
 
+# The settings that a loss needs, and the rows that it learns from.
+_Objective = tuple[dict[str, Any], lightgbm.Dataset]
+
 
 def fit_step(
-    table: FeatureTable, rows: Array, chosen: Array, params: RankParams, listwise: bool, label: str
-) -> lightgbm.Booster:
-    """Learn to score `rows` from the chosen ones, with a softmax or the paper's logistic loss."""
+    table: FeatureTable, chosen: Array, params: RankParams, loss: str, label: str
+) -> tuple[Scorer, Array]:
+    """Learn to score a table from its chosen rows. Also return each feature's gain."""
     settings = _settings(params.seed, params.learning_rate, params.depth)
-    chosen = chosen & table.has_gold
-    if not listwise:
-        data = lightgbm.Dataset(rows[chosen], table.is_gold[chosen])
-        return _train(settings | {"objective": "binary"}, data, params.trees, label)
+    objective = _softmax if loss == "softmax" else _logistic
+    own_settings, data = objective(table, chosen & table.has_gold, params)
+    booster = _train(settings | own_settings, data, params.trees, label)
+    scorer = Scorer(Forest.from_lightgbm(booster), table.columns, loss)
+    return scorer, booster.feature_importance("gain")
 
+
+def _logistic(table: FeatureTable, chosen: Array, _: RankParams) -> _Objective:
+    return {"objective": "binary"}, lightgbm.Dataset(table.rows[chosen], table.is_gold[chosen])
+
+
+def _softmax(table: FeatureTable, chosen: Array, params: RankParams) -> _Objective:
     # A softmax learns nothing from a mention with one candidate, or without the right one.
     groups = table.groups
     solvable = chosen & groups.best(table.is_gold)
@@ -37,23 +48,25 @@ def fit_step(
         shares = lists.softmax(scores)
         return shares - gold, np.maximum(shares * (1 - shares), 1e-6)
 
-    settings |= {
+    settings = {
         "objective": softmax_loss,
         "num_leaves": min(2**params.depth, 31),
         "feature_fraction": 0.3,
         "lambda_l2": 20,
         "max_bin": 63,
     }
-    data = lightgbm.Dataset(rows[chosen], gold, init_score=head_start(rows[chosen]))
-    return _train(settings, data, params.trees, label)
+    rows = table.rows[chosen]
+    initial = initial_scores(rows, table.columns, "softmax")
+    return settings, lightgbm.Dataset(rows, gold, init_score=initial)
 
 
-def fit_confidence(rows: Array, correct: Array, seed: int) -> lightgbm.Booster:
+def fit_confidence(rows: Array, correct: Array, seed: int) -> Forest:
     """Learn the log-odds that a mention's best candidate is right."""
     settings = _settings(seed, 0.05, 4) | {"objective": "cross_entropy", "lambda_l2": 20}
     # Laplace's rule: a few mentions that were all right do not make the next one certain.
     smoothed = (correct * len(correct) + 1) / (len(correct) + 2)
-    return _train(settings, lightgbm.Dataset(rows, smoothed), _CONFIDENCE_TREES, "confidence")
+    data = lightgbm.Dataset(rows, smoothed)
+    return Forest.from_lightgbm(_train(settings, data, _CONFIDENCE_TREES, "confidence"))
 
 
 def _settings(seed: int, learning_rate: float, depth: int) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from wikined.linking.recipe import Recipe, current_recipe
 from wikined.store.params import Params
 
 
@@ -14,3 +15,7 @@ class FeatureParams(Params):
 
     set: Literal["paper", "extended"]
     max_candidates: int = Field(ge=1, le=1000)
+
+    def recipe(self) -> Recipe:
+        """The rules that a new ranker gets."""
+        return current_recipe(self.set, self.max_candidates)

@@ -1,6 +1,5 @@
 """The feature table of a labelled set: a row for each candidate of each mention."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,9 +12,10 @@ import pyarrow.parquet as pq
 from wikined.learning.running_text import variations
 from wikined.learning.stored_documents import read_documents
 from wikined.linking.documents import SPLITS, Document
-from wikined.linking.features.sets import joined
-from wikined.linking.featurizer import Featurizer
+from wikined.linking.features.sets import feature_rows, features_of
 from wikined.linking.groups import Groups
+from wikined.linking.passage_reader import PassageReader
+from wikined.linking.recipe import Recipe
 from wikined.store.arrays import Array, offsets_of
 from wikined.store.atomic import atomic_file
 from wikined.store.parallel.shards import map_shards
@@ -41,12 +41,7 @@ class FeatureTable:
     span: Array
     has_gold: Array  # false for a mention that is labelled as having no entity
     is_gold: Array
-    feature_groups: dict[str, list[str]]
-
-    @cached_property
-    def columns(self) -> list[str]:
-        """The features' names."""
-        return [name for names in self.feature_groups.values() for name in names]
+    columns: list[str]  # the features' names
 
     @cached_property
     def groups(self) -> Groups:
@@ -58,7 +53,12 @@ class FeatureTable:
         """The table up to a row."""
         arrays = self.rows, self.document, self.span, self.has_gold, self.is_gold
         rows, document, span, has_gold, is_gold = (array[:count] for array in arrays)
-        return FeatureTable(rows, document, span, has_gold, is_gold, self.feature_groups)
+        return FeatureTable(rows, document, span, has_gold, is_gold, self.columns)
+
+    def with_columns(self, names: list[str]) -> "FeatureTable":
+        """The table with only these features."""
+        rows = self.rows.take([self.columns.index(name) for name in names], axis=1)
+        return replace(self, rows=rows, columns=names)
 
     def subset(self, chosen: Array) -> Groups:
         """The groups of the chosen rows, which must be whole mentions."""
@@ -69,12 +69,12 @@ class FeatureTable:
         return np.array([document.split == split for document in documents], bool)[self.document]
 
 
-def ranker_documents(path: Path, featurize: Featurizer) -> list[Document]:
+def ranker_documents(path: Path, recipe: Recipe) -> list[Document]:
     """The documents that a ranker learns from and is studied on; none without a training split."""
     documents = sorted(read_documents(path), key=lambda document: SPLITS.index(document.split))
     if not documents or documents[0].split != "train":
         return []
-    if not featurize.extended or path.stem != "wikipedia":
+    if not recipe.running_text or documents[0].own_names is None:
         return documents
     train = [document for document in documents if document.split == "train"]
     others = documents[len(train) :]
@@ -89,9 +89,9 @@ def ranker_documents(path: Path, featurize: Featurizer) -> list[Document]:
     return varied + unscored + others
 
 
-def write_features(path: Path, featurize: Featurizer, documents: list[Document]) -> None:
+def write_features(path: Path, reader: PassageReader, documents: list[Document]) -> None:
     """Compute step one's features and the labels, a shard at a time."""
-    shards = [(featurize, shard) for shard in document_shards(documents)]
+    shards = [(reader, shard) for shard in document_shards(documents)]
     tables = filter(None, map_shards(_shard_table, shards, "features") if shards else ())
     first = next(tables, None)
     if first is None:
@@ -109,8 +109,7 @@ def write_features(path: Path, featurize: Featurizer, documents: list[Document])
 def read_features(path: Path) -> FeatureTable:
     """The stored table."""
     file = pq.ParquetFile(path)
-    groups = json.loads((file.schema_arrow.metadata or {}).get(b"groups", "{}"))
-    names = [name for names in groups.values() for name in names]
+    names = [name for name in file.schema_arrow.names if name not in _KEYS.names]
     rows = np.empty((file.metadata.num_rows, len(names)), np.float32)
     done = 0
     for batch in file.iter_batches(columns=names) if names else ():
@@ -120,7 +119,7 @@ def read_features(path: Path) -> FeatureTable:
         done += len(batch)
     keys = file.read(_KEYS.names)
     return FeatureTable(
-        rows, **{name: keys[name].to_numpy() for name in _KEYS.names}, feature_groups=groups
+        rows, **{name: keys[name].to_numpy() for name in _KEYS.names}, columns=names
     )
 
 
@@ -134,20 +133,19 @@ def document_shards(documents: list[Document]) -> list[list[tuple[int, Document]
     return list(shards.values())
 
 
-def _shard_table(shard: tuple[Featurizer, list[tuple[int, Document]]]) -> pa.Table | None:
-    featurize, documents = shard
+def _shard_table(shard: tuple[PassageReader, list[tuple[int, Document]]]) -> pa.Table | None:
+    reader, documents = shard
     tables = [
-        table for number, document in documents for table in _tables(featurize, number, document)
+        table for number, document in documents for table in _tables(reader, number, document)
     ]
     return pa.concat_tables(tables).combine_chunks() if tables else None
 
 
-def _tables(featurize: Featurizer, number: int, document: Document) -> Iterator[pa.Table]:
+def _tables(reader: PassageReader, number: int, document: Document) -> Iterator[pa.Table]:
     gold = document.entities or []
-    for members, features in featurize(document):
-        passage = features.passage
-        groups = features.fixed() | {"coherence": features.coherence(None)}
-        spans = np.array(members, np.int32)[passage.groups.mention]
+    names = features_of(reader.recipe.features)
+    for passage in reader.passages(document):
+        spans = passage.of_mentions(passage.members).astype(np.int32)
         pairs = list(zip(spans.tolist(), passage.slot.tolist(), strict=True))
         keys = {
             "document": np.full(len(spans), number, np.int32),
@@ -155,6 +153,4 @@ def _tables(featurize: Featurizer, number: int, document: Document) -> Iterator[
             "has_gold": [gold[span] is not None for span, _ in pairs],
             "is_gold": [gold[span] == passage.titles[slot] for span, slot in pairs],
         }
-        columns = {name: values.astype(np.float32) for name, values in joined(groups).items()}
-        names = {group: list(columns) for group, columns in groups.items()}
-        yield pa.table(keys | columns, metadata={"groups": json.dumps(names)})
+        yield pa.table(keys | dict(zip(names, feature_rows(passage, names).T, strict=True)))

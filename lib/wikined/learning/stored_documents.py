@@ -18,6 +18,7 @@ _SCHEMA = pa.schema(
         ("entities", pa.list_(pa.string())),
         ("candidates", pa.list_(pa.list_(_CANDIDATE))),
         ("split", pa.string()),
+        ("own_names", pa.list_(pa.string())),
     ]
 )
 

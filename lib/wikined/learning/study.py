@@ -5,11 +5,11 @@ import numpy as np
 from wikined.learning.boosting import fit_step
 from wikined.learning.feature_table import FeatureTable
 from wikined.learning.rank_params import RankParams
-from wikined.learning.training import step_two_rows
+from wikined.learning.training import step_two_table
 from wikined.linking.documents import Document
-from wikined.linking.featurizer import Featurizer
-from wikined.linking.ranking.forest import Forest
-from wikined.linking.ranking.ranker import Ranker, score
+from wikined.linking.features.declared import FEATURES, GROUPS
+from wikined.linking.passage_reader import PassageReader
+from wikined.linking.ranking.ranker import Ranker
 from wikined.store.arrays import Array
 
 Accuracies = dict[str, dict[str, float]]
@@ -17,24 +17,26 @@ Accuracies = dict[str, dict[str, float]]
 
 def study_features(
     ranker: Ranker,
-    featurize: Featurizer,
+    reader: PassageReader,
     documents: list[Document],
     table: FeatureTable,
     params: RankParams,
 ) -> dict[str, Accuracies]:
     """Micro and macro accuracy by step and split. The last two steps are the stored ranker's."""
-    train, listwise = table.in_split(documents, "train"), featurize.extended
-    steps, width = {}, 0
-    for group, names in list(table.feature_groups.items())[:-1]:
-        step = f"+{group}" if width else group
-        width += len(names)
-        rows = table.rows[:, :width]
-        forest = Forest.from_lightgbm(fit_step(table, rows, train, params, listwise, step))
-        steps[step] = accuracies(documents, table, score(forest, rows, listwise))
-    first = score(ranker.step_one, table.rows, listwise)
+    train = table.in_split(documents, "train")
+    steps: dict[str, Accuracies] = {}
+    added: list[str] = []
+    for group in GROUPS[:-1]:
+        if names := [name for name in table.columns if FEATURES[name].group == group]:
+            step = f"+{group}" if added else group
+            added = added + names
+            narrow = table.with_columns(added)
+            scorer, _ = fit_step(narrow, train, params, ranker.recipe.loss, step)
+            steps[step] = accuracies(documents, table, scorer.score(narrow.rows))
+    first = ranker.step_one.score(table.rows)
     steps["+coherence"] = accuracies(documents, table, first)
-    rows = step_two_rows(featurize, documents, table, first)
-    steps["two-step"] = accuracies(documents, table, score(ranker.step_two, rows, listwise))
+    rows = step_two_table(reader, documents, table, first).rows
+    steps["two-step"] = accuracies(documents, table, ranker.step_two.score(rows))
     return steps
 
 

@@ -1,16 +1,17 @@
 """Training a data set's ranker: step one, step two, and the confidence."""
 
+from dataclasses import asdict, replace
+
 import numpy as np
 
 from wikined.learning.boosting import fit_confidence, fit_step
 from wikined.learning.feature_table import FeatureTable, document_shards
 from wikined.learning.rank_params import RankParams
 from wikined.linking.documents import Document
-from wikined.linking.features.sets import as_matrix
-from wikined.linking.featurizer import Featurizer
+from wikined.linking.features.sets import feature_rows, is_stepwise
 from wikined.linking.knowledge import PARTS
-from wikined.linking.ranking.forest import Forest
-from wikined.linking.ranking.ranker import DEFAULT_RANKER, FORESTS, score, winner_rows
+from wikined.linking.passage_reader import PassageReader
+from wikined.linking.ranking.ranker import DEFAULT_RANKER, FORESTS, winner_rows
 from wikined.store.arrays import Array
 from wikined.store.errors import InputError
 from wikined.store.parallel.shards import map_shards
@@ -19,7 +20,7 @@ from wikined.store.parts import write_part
 
 def train_ranker(
     name: str,
-    featurize: Featurizer,
+    reader: PassageReader,
     documents: list[Document],
     table: FeatureTable,
     params: RankParams,
@@ -27,7 +28,7 @@ def train_ranker(
     """Write the part `rankers/NAME`. Test documents, which come last, take no part."""
     part = f"rankers/{name}"
     if not documents and name != DEFAULT_RANKER:
-        with write_part(featurize.model, part, facts={"same_as": DEFAULT_RANKER}):
+        with write_part(reader.model, part, facts={"same_as": DEFAULT_RANKER}):
             return
     documents = [document for document in documents if document.split != "test"]
     table = table.first_rows(int(np.searchsorted(table.document, len(documents))))
@@ -43,65 +44,61 @@ def train_ranker(
         held_out = table.document % 10 == 9
         train = ~held_out if table.is_gold[~held_out].any() else train
 
-    listwise = featurize.extended
-    step_one = Forest.from_lightgbm(
-        fit_step(table, table.rows, train, params, listwise, "step one")
-    )
-    scores = score(step_one, table.rows, listwise)
-    if listwise:
-        _score_out_of_fold(table, train, params, scores)
-    rows = step_two_rows(featurize, documents, table, scores)
-    booster = fit_step(table, rows, train, params, listwise, "step two")
-    step_two = Forest.from_lightgbm(booster)
+    recipe = reader.recipe
+    step_one, _ = fit_step(table, train, params, recipe.loss, "step one")
+    scores = step_one.score(table.rows)
+    if recipe.out_of_fold:
+        _score_out_of_fold(table, train, params, recipe.loss, scores)
+    table = step_two_table(reader, documents, table, scores)
+    step_two, gains = fit_step(table, train, params, recipe.loss, "step two")
 
     judged = held_out if held_out.any() else train
-    groups, scores = table.subset(judged), score(step_two, rows[judged], listwise)
+    groups, rows = table.subset(judged), table.rows[judged]
+    scores = step_two.score(rows)
     correct = table.is_gold[judged][groups.winners(scores)]
-    confidence = fit_confidence(winner_rows(groups, rows[judged], scores), correct, params.seed)
+    confidence = fit_confidence(winner_rows(groups, rows, scores), correct, params.seed)
 
-    gains = booster.feature_importance("gain")
     facts = {
-        "feature_set": featurize.feature_set,
-        "max_candidates": featurize.max_candidates,
+        "recipe": asdict(recipe),
         "features": dict(zip(table.columns, (gains / (gains.sum() or 1)).tolist(), strict=True)),
     }
-    forests = step_one, step_two, Forest.from_lightgbm(confidence)
-    with write_part(featurize.model, part, PARTS, facts) as folder:
+    forests = step_one.forest, step_two.forest, confidence
+    with write_part(reader.model, part, PARTS, facts) as folder:
         for forest_name, forest in zip(FORESTS, forests, strict=True):
             forest.save(folder / forest_name)
 
 
-def step_two_rows(
-    featurize: Featurizer, documents: list[Document], table: FeatureTable, scores: Array
-) -> Array:
-    """The table's rows, with the coherence that follows from step one's scores."""
+def step_two_table(
+    reader: PassageReader, documents: list[Document], table: FeatureTable, scores: Array
+) -> FeatureTable:
+    """The table, with the coherence that follows from step one's scores."""
+    stepwise = [name for name in table.columns if is_stepwise(name)]
     shards = []
     for shard in document_shards(documents):
         start, end = np.searchsorted(table.document, [shard[0][0], shard[-1][0] + 1])
-        shards.append((featurize, [document for _, document in shard], scores[start:end]))
+        shards.append((reader, [document for _, document in shard], stepwise, scores[start:end]))
     blocks = [block for shard in map_shards(_coherence, shards, "coherence") for block in shard]
     rows = table.rows.copy()
-    rows[:, -len(table.feature_groups["coherence"]) :] = np.concatenate(blocks)
-    return rows
+    rows[:, [table.columns.index(name) for name in stepwise]] = np.concatenate(blocks)
+    return replace(table, rows=rows)
 
 
-def _coherence(shard: tuple[Featurizer, list[Document], Array]) -> list[Array]:
-    featurize, documents, scores = shard
+def _coherence(shard: tuple[PassageReader, list[Document], list[str], Array]) -> list[Array]:
+    reader, documents, columns, scores = shard
     blocks = []
     for document in documents:
-        for _, features in featurize(document):
-            own, scores = np.split(scores, [len(features.passage.slot)])
-            columns = features.coherence(own)
-            blocks.append(as_matrix(columns, list(columns)))
+        for passage in reader.passages(document):
+            own, scores = np.split(scores, [len(passage.slot)])
+            blocks.append(feature_rows(passage, columns, own))
     return blocks
 
 
 def _score_out_of_fold(
-    table: FeatureTable, train: Array, params: RankParams, scores: Array
+    table: FeatureTable, train: Array, params: RankParams, loss: str, scores: Array
 ) -> None:
     """Rescore each half of the training rows by the other, so that step two meets real errors."""
     fold = table.document % 2 == 1
     for scored, learnt in ((train & fold, train & ~fold), (train & ~fold, train & fold)):
         if scored.any() and table.is_gold[learnt].any():
-            booster = fit_step(table, table.rows, learnt, params, True, "out of fold")
-            scores[scored] = score(Forest.from_lightgbm(booster), table.rows[scored], True)
+            scorer, _ = fit_step(table, learnt, params, loss, "out of fold")
+            scores[scored] = scorer.score(table.rows[scored])

@@ -1,54 +1,28 @@
 """Candidate generation: the paper's (Section 4.4.1), a wider one, and lists that are given."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-from rapidfuzz import fuzz, process
-
 from wikined.linking.documents import ListedCandidate
-from wikined.linking.knowledge import Knowledge, plain_name
-from wikined.text.surfaces import loose_key, surface_key
+from wikined.linking.evidence import CACHED_SURFACES, MAX_NAME_WORDS, NameLookUp
+from wikined.linking.knowledge import Knowledge
+from wikined.linking.recipe import Recipe
+from wikined.text.surfaces import loose_key
+from wikined.text.titles import QUALIFIER_RULES
 
-_CACHED_SURFACES = 20_000
+_CACHED_TITLES = 100_000
 # How many candidates each source may add in the wider search.
 _FROM_ANCHORS, _FROM_SPELLING, _FROM_NAMES, _FROM_WORDS, _FROM_FULLER = 20, 5, 8, 8, 3
-_READ_ENTRIES = 200
 _FULLER_NAMES = 5
-_MAX_WORDS = 8
-_SIMILAR_TITLES = 4
-_MIN_SIMILARITY = 85  # of 100
+
+# For each surface of a text, the entities of its fuller forms there, with their priors.
+FromFuller = dict[str, dict[int, float]]
 
 
-class Shares(NamedTuple):
-    """The entities of one dictionary entry, most linked first, with their share of its count."""
-
-    of: dict[int, float]
-    total: int
-
-    def best(self, count: int) -> list[int]:
-        """The first entities."""
-        return list(self.of)[:count]
-
-
-_NOTHING = Shares({}, 0)
-
-
-class Evidence(NamedTuple):
-    """What each table of the dictionary holds for a surface."""
-
-    anchors: Shares
-    cased: Shares
-    spelling: Shares
-    names: Shares
-    words: Shares
-    similar: Shares
-
-
-class Option(NamedTuple):
-    """A candidate. `entity` is -1 for a listed title that the knowledge base lacks."""
+class CandidateEntity(NamedTuple):
+    """A candidate before ranking. `entity` is -1 for a listed title that the model lacks."""
 
     title: str
     entity: int
@@ -58,90 +32,68 @@ class Option(NamedTuple):
 class CandidateSource:
     """Finds each mention's candidates. They are sorted by title, so their order says nothing."""
 
-    def __init__(self, knowledge: Knowledge, limit: int) -> None:
-        self._knowledge = knowledge
-        self._limit = limit
-        self.priors = lru_cache(_CACHED_SURFACES)(self._priors)
-        self.evidence = lru_cache(_CACHED_SURFACES)(self._evidence)
-        self.by_entity_prior = lru_cache(_CACHED_SURFACES)(self._by_entity_prior)
-        self._by_evidence = lru_cache(_CACHED_SURFACES)(self._search)
-        self._resolved = lru_cache(_CACHED_SURFACES)(self._resolve)
+    def __init__(self, knowledge: Knowledge, recipe: Recipe) -> None:
+        self.knowledge, self._recipe, self._limit = knowledge, recipe, recipe.max_candidates
+        self.plain_name = lru_cache(_CACHED_TITLES)(self._plain_name)
+        self.look_up = NameLookUp(knowledge, self.plain_name)
+        self._by_entity_prior = lru_cache(CACHED_SURFACES)(self._most_linked)
+        self._by_evidence = lru_cache(CACHED_SURFACES)(self._search)
+        self._resolved = lru_cache(CACHED_SURFACES)(self._resolve)
 
-    def listed(self, candidates: Sequence[ListedCandidate]) -> list[Option]:
+    def find(
+        self, surfaces: Sequence[str], from_fuller: Callable[[], FromFuller]
+    ) -> list[list[CandidateEntity]]:
+        """The candidates of a text's mentions, by the recipe's rule."""
+        if self._recipe.candidates == "anchors/1":
+            return list(map(self._by_entity_prior, surfaces))
+        found = {name: self._widely(name, list(own)) for name, own in from_fuller().items()}
+        return [found[name] for name in surfaces]
+
+    def listed(self, candidates: Sequence[ListedCandidate]) -> list[CandidateEntity]:
         """Given candidates. Titles that redirect to one entity become one."""
-        options = sorted(self._resolved(candidate) for candidate in candidates)
-        return list({option.title: option for option in options}.values())
+        resolved = sorted(self._resolved(candidate) for candidate in candidates)
+        return list({one.title: one for one in resolved}.values())
 
-    def widely(self, surface: str, from_fuller: dict[int, float]) -> list[Option]:
-        """Candidates from every table, and from the fuller names that the document uses."""
-        own = self._by_evidence(surface)
-        if not from_fuller:
-            return own
-        return sorted({*own, *self._options(list(from_fuller)[: self._limit])})
-
-    def from_fuller_names(self, surfaces: Sequence[str]) -> dict[str, dict[int, float]]:
+    def from_fuller_names(self, surfaces: Sequence[str]) -> FromFuller:
         """For "Curie" or "WHO", the likely entities of "Marie Curie" or of the name spelt out."""
         fuller: defaultdict[str, list[str]] = defaultdict(list)
         for surface in surfaces:
             for short in _short_forms(surface):
                 fuller[short].append(surface)
-        inherited: dict[str, dict[int, float]] = {}
+        inherited: FromFuller = {}
         for surface in surfaces:
             shares = inherited[surface] = {}
             for name in fuller.get(loose_key(surface), [])[:_FULLER_NAMES]:
-                evidence = self.evidence(name)
+                evidence = self.look_up.evidence(name)
                 tables = evidence.spelling, evidence.names, evidence.similar
                 found = next((table for table in tables if table.of), evidence.names)
                 for entity in found.best(_FROM_FULLER):
                     shares[entity] = max(shares.get(entity, 0), found.of[entity], 0.01)
         return inherited
 
-    def _priors(self, surface: str) -> Shares:
-        """P(e|m)."""
-        return _shares(*self._knowledge.dictionary.surfaces.lookup(surface_key(surface)), None)
+    def _plain_name(self, title: str) -> tuple[str, int]:
+        """A title's loose key without its qualifier, and the kind of that qualifier."""
+        name, kind = QUALIFIER_RULES[self._recipe.qualifiers](title)
+        return loose_key(name), kind
 
-    def _by_entity_prior(self, surface: str) -> list[Option]:
+    def _most_linked(self, surface: str) -> list[CandidateEntity]:
         """The entities that the surface has named, cut to the most linked, as in the paper."""
-        options = self._options(list(self.priors(surface).of))
-        return sorted(sorted(options, key=lambda option: -option.links)[: self._limit])
+        named = sorted(self._described(list(self.look_up.priors(surface).of)))
+        return sorted(sorted(named, key=lambda one: -one.links)[: self._limit])
 
-    def _evidence(self, surface: str) -> Evidence:
-        dictionary = self._knowledge.dictionary
-        key = loose_key(surface)
-        spelling = _shares(*dictionary.loose.lookup(key))
-        for variant in () if spelling.of else _variants(key):
-            spelling = _shares(*dictionary.loose.lookup(variant))
-            if spelling.of:
-                break
-        return Evidence(
-            anchors=self.priors(surface),
-            cased=_shares(*dictionary.cased.lookup(surface)),
-            spelling=spelling,
-            names=_shares(*dictionary.names.lookup(key)),
-            words=_shares(*dictionary.name_words.lookup(key)),
-            similar=Shares({} if spelling.total > 2 else self._similar(key.split()), 0),
-        )
+    def _widely(self, surface: str, from_fuller: list[int]) -> list[CandidateEntity]:
+        """Candidates from every table, and from the fuller names that the document uses."""
+        own = self._by_evidence(surface)
+        if not from_fuller:
+            return sorted(own)
+        inherited = self._described(from_fuller[: self._limit])
+        # The likeliest by each way come first. Version 1 applied the limit to each way apart.
+        merged = list(dict.fromkeys([*own[:1], *inherited, *own]))
+        return sorted(merged if self._recipe.candidates == "wide/1" else merged[: self._limit])
 
-    def _similar(self, words: list[str]) -> dict[int, float]:
-        """For a rare name of several words: near spellings of it, and its longest known part."""
-        if not 2 <= len(words) <= _MAX_WORDS:
-            return {}
-        knowledge, key = self._knowledge, " ".join(words)
-        found = {}
-        for word in (words[0], words[-1]):
-            entities = knowledge.dictionary.name_words.lookup(word)[0].tolist()
-            titles = [plain_name(knowledge.title(entity))[0] for entity in entities]
-            for title, similarity, place in process.extract_iter(
-                key, titles, scorer=fuzz.token_set_ratio, score_cutoff=_MIN_SIMILARITY
-            ):
-                found[entities[place]] = (similarity + fuzz.ratio(key, title)) / 200
-        for part in (words[:-1], words[1:]) if len(words) > 2 else ():
-            for entity in knowledge.dictionary.loose.lookup(" ".join(part))[0][:1].tolist():
-                found.setdefault(entity, len(part) / len(words) / 2)
-        return dict(sorted(found.items(), key=lambda pair: -pair[1])[:_SIMILAR_TITLES])
-
-    def _search(self, surface: str) -> list[Option]:
-        evidence = self.evidence(surface)
+    def _search(self, surface: str) -> list[CandidateEntity]:
+        """The surface's own candidates, the likeliest first."""
+        evidence = self.look_up.evidence(surface)
         found = [
             *evidence.anchors.best(_FROM_ANCHORS),
             *evidence.spelling.best(_FROM_SPELLING),
@@ -149,43 +101,27 @@ class CandidateSource:
             *evidence.similar.of,
             *evidence.words.best(0 if surface.islower() and evidence.anchors.of else _FROM_WORDS),
         ]
-        return self._options(list(dict.fromkeys(found))[: self._limit])
+        return self._described(list(dict.fromkeys(found))[: self._limit])
 
-    def _options(self, entities: list[int]) -> list[Option]:
-        links = self._knowledge.dictionary.entity_counts[entities].tolist()
-        titles = map(self._knowledge.title, entities)
-        return sorted(map(Option, titles, entities, links))
+    def _described(self, entities: list[int]) -> list[CandidateEntity]:
+        links = self.knowledge.dictionary.entity_counts[entities].tolist()
+        return list(map(CandidateEntity, map(self.knowledge.title, entities), entities, links))
 
-    def _resolve(self, candidate: ListedCandidate) -> Option:
-        entities = self._knowledge.entities
+    def _resolve(self, candidate: ListedCandidate) -> CandidateEntity:
+        entities = self.knowledge.entities
         entity = entities.find(candidate.title)
         links = candidate.links
         if links is None:
-            links = int(self._knowledge.dictionary.entity_counts[entity]) if entity >= 0 else 0
-        return Option(entities.canonical(candidate.title), entity, links)
-
-
-def _shares(entities: np.ndarray, counts: np.ndarray, limit: int | None = _READ_ENTRIES) -> Shares:
-    if not len(entities):
-        return _NOTHING
-    numbers = counts.tolist()  # most entries are too short for NumPy to pay
-    total = sum(numbers)
-    pairs = zip(entities[:limit].tolist(), numbers[:limit], strict=True)
-    return Shares({entity: count / (total or 1) for entity, count in pairs}, total)
+            links = int(self.knowledge.dictionary.entity_counts[entity]) if entity >= 0 else 0
+        return CandidateEntity(entities.canonical(candidate.title), entity, links)
 
 
 def _short_forms(surface: str) -> set[str]:
     """The first words, the last words and the initials of a name."""
     words = loose_key(surface).split()
-    if not 2 <= len(words) <= _MAX_WORDS:
+    if not 2 <= len(words) <= MAX_NAME_WORDS:
         return set()
     cuts = range(1, len(words))
     forms = {" ".join(part) for cut in cuts for part in (words[:cut], words[cut:])}
     initials = "".join(word[0] for word in surface.split() if word[0].isupper())
     return forms | {initials.lower()} if len(initials) > 1 else forms
-
-
-def _variants(key: str) -> list[str]:
-    """Spellings to try for an unknown key: without an article, a plural or a possessive."""
-    variants = [key.removeprefix("the "), key.removesuffix("s").rstrip(), "the " + key, key + "s"]
-    return [variant for variant in variants if len(variant) > 3 and variant != key]

@@ -16,7 +16,11 @@ class ListedCandidate(NamedTuple):
 
 @dataclass(frozen=True)
 class Document:
-    """A text. `entities` and `candidates` run parallel to `spans`; offsets are code points."""
+    """A text. `entities` and `candidates` run parallel to `spans`; offsets are code points.
+
+    A wiki's page has `own_names`: its title, then its bold names. Its spans are then only the
+    mentions that its editors chose to link.
+    """
 
     id: str | int
     text: str
@@ -24,3 +28,4 @@ class Document:
     entities: list[str | None] | None = None
     candidates: list[list[ListedCandidate]] | None = None
     split: str = "test"
+    own_names: list[str] | None = None

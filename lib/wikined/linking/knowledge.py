@@ -1,6 +1,5 @@
-"""The parts of a model that linking reads, and what it derives from a title."""
+"""The parts of a model that linking reads."""
 
-import re
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -12,11 +11,9 @@ from wikined.kb.entities import EntityTable
 from wikined.kb.graph import LinkGraph
 from wikined.kb.vocabulary import Vocabulary
 from wikined.store.arrays import Array
-from wikined.text.surfaces import loose_key
 
 PARTS = ("entities", "words", "dictionary", "graph", "vectors")
 _CACHED_NAMES = 100_000
-_QUALIFIER = re.compile(r" \(|, ")
 _CENTRE_ROWS = 1000
 # A word this frequent counts half as much as a rare one.
 _HALF_WEIGHT_FREQUENCY = 3e-4
@@ -56,15 +53,6 @@ class Knowledge:
     def entity_centre(self) -> Array:
         """The direction that all entities share."""
         return _centre(self.vectors.entities)
-
-
-@lru_cache(_CACHED_NAMES)
-def plain_name(title: str) -> tuple[str, int]:
-    """A title's loose key without its qualifier, and the kind: 1 for "(kind)", 2 for ", Place"."""
-    mark = _QUALIFIER.search(title)
-    if mark is None:
-        return loose_key(title), 0
-    return loose_key(title[: mark.start()]), 1 if mark[0] == " (" else 2
 
 
 def unit(vectors: Array) -> Array:

@@ -7,9 +7,10 @@ from os import PathLike
 from pathlib import Path
 
 from wikined.linking.documents import Document
-from wikined.linking.featurizer import Featurizer
-from wikined.linking.mentions.given import checked_candidates, checked_spans, find_mentions
+from wikined.linking.mentions.by_link_probability import find_mentions
+from wikined.linking.mentions.given import checked_candidates, checked_spans
 from wikined.linking.passage import Passage
+from wikined.linking.passage_reader import PassageReader
 from wikined.linking.ranking.explanations import explain
 from wikined.linking.ranking.ranker import DEFAULT_RANKER, Ranker, Ranking
 from wikined.linking.results import Candidate, Explanation, Mention
@@ -30,10 +31,8 @@ class Linker:
 
     def __init__(self, model: str | PathLike[str], *, ranker: str = DEFAULT_RANKER) -> None:
         self._ranker = Ranker(Path(model), ranker)
-        self._featurize = Featurizer(
-            Path(model), self._ranker.feature_set, self._ranker.max_candidates
-        )
-        self._knowledge = self._featurize.knowledge
+        self._reader = PassageReader(Path(model), self._ranker.recipe)
+        self._knowledge = self._reader.knowledge
         self._page = lru_cache(_CACHED_PAGES)(self._look_up_page)
 
     def link(
@@ -55,9 +54,9 @@ class Linker:
             raise InputError(f"the threshold must be from 0 to 1, not {threshold}")
         document = self._document(text, spans, candidates)
         ranked: dict[int, tuple[Candidate, ...]] = {}
-        for members, features in self._featurize(document):
-            lists = self._candidates(features.passage, self._ranker.rank(features))
-            ranked.update(zip(members, lists, strict=True))
+        for passage in self._reader.passages(document):
+            lists = self._candidates(passage, self._ranker.rank(passage))
+            ranked.update(zip(passage.members, lists, strict=True))
         mentions = [
             _mention(text, span, ranked.get(position, ()), threshold)
             for position, span in enumerate(document.spans or [])
@@ -88,10 +87,10 @@ class Linker:
         if wanted not in among:
             among.append(wanted)
         position = among.index(wanted)
-        for members, features in self._featurize(Document("", text, among)):
-            if position in members and features.passage.options[members.index(position)]:
-                passage, place = features.passage, members.index(position)
-                ranking = self._ranker.rank(features)
+        for passage in self._reader.passages(Document("", text, among)):
+            place = passage.members.index(position) if position in passage.members else None
+            if place is not None and passage.candidates[place]:
+                ranking = self._ranker.rank(passage)
                 ranked = self._candidates(passage, ranking)[place]
                 mention = _mention(text, wanted, ranked, DEFAULT_THRESHOLD)
                 return explain(self._ranker, passage, ranking, place, mention)

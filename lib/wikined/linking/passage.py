@@ -1,54 +1,92 @@
 """A text with its mentions and their candidates, laid out as arrays for the features."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import chain, repeat
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from wikined.linking.candidates import CandidateSource, Option
+from wikined.linking.candidates import CandidateSource
+from wikined.linking.evidence import Evidence
 from wikined.linking.groups import Groups
-from wikined.linking.knowledge import Knowledge
 from wikined.linking.sections import Section
 from wikined.store.arrays import Array, offsets_of
 from wikined.text.tokens import Tokens
 
-Columns = dict[str, Array]
+Result = TypeVar("Result")
 
 
-class Passage:
+class _Memo:
+    """Lets features share their work, without any order among them."""
+
+    def once(self, compute: Callable[[Self], Result]) -> Result:
+        """`compute(self)`, which is kept for the next caller."""
+        if compute not in self._results:
+            self._results[compute] = compute(self)
+        result: Result = self._results[compute]
+        return result
+
+    def forget(self) -> None:
+        """Free what was kept. It refers back to this object, so it would wait for a collection."""
+        self._results.clear()
+
+    @cached_property
+    def _results(self) -> dict[object, Any]:
+        return {}
+
+
+class Passage(_Memo):
     """Each pair of a mention and a candidate is a *row*; each distinct candidate has a *slot*.
 
     A passage holds no label, so no feature can see one.
     """
 
-    def __init__(
-        self,
-        knowledge: Knowledge,
-        source: CandidateSource,
-        section: Section,
-        widely: bool,
-    ) -> None:
-        self.knowledge, self.source = knowledge, source
-        self.text, self.spans = section.text, section.spans
+    def __init__(self, source: CandidateSource, section: Section) -> None:
+        self.knowledge, self.source = source.knowledge, source
+        self.text, self.spans, self.members = section.text, section.spans, section.members
         self.surfaces = [self.text[start:end] for start, end in self.spans]
-        self.options = self._find_options(section, widely)
-        rows = list(chain.from_iterable(self.options))
-        distinct = sorted({option.title: option.entity for option in rows}.items())
+        if section.candidates is not None:
+            self.candidates = [source.listed(listed) for listed in section.candidates]
+        else:
+            self.candidates = source.find(self.surfaces, lambda: self.from_fuller)
+        rows = list(chain.from_iterable(self.candidates))
+        distinct = sorted({row.title: row.entity for row in rows}.items())
         slots = {title: slot for slot, (title, _) in enumerate(distinct)}
         self.titles = list(slots)
         self.entities = np.array([entity for _, entity in distinct], np.int64)
-        self.groups = Groups(offsets_of([len(options) for options in self.options]))
-        self.slot = np.array([slots[option.title] for option in rows], np.int64)
-        self.links = np.array([option.links for option in rows], np.float64)
-        self._entity_lists = [[option.entity for option in options] for options in self.options]
-        self.prior = self.shares([source.priors(surface).of for surface in self.surfaces], 0.0)
+        self.groups = Groups(offsets_of([len(own) for own in self.candidates]))
+        self.slot = np.array([slots[row.title] for row in rows], np.int64)
+        self.links = np.array([row.links for row in rows], np.float64)
+        self._entity_lists = [[row.entity for row in own] for own in self.candidates]
+        self.prior = self.shares([source.look_up.priors(name).of for name in self.surfaces], 0.0)
 
     def shares(self, by_mention: Sequence[dict[int, float]], missing: float = np.nan) -> Array:
         """For each row, the value that its mention's mapping holds for its entity."""
         pairs = zip(by_mention, self._entity_lists, strict=True)
         values = (map(of.get, entities, repeat(missing)) for of, entities in pairs)
         return np.fromiter(chain.from_iterable(values), np.float64, len(self.slot))
+
+    def of_mentions(self, values: Array | Sequence[float]) -> Array:
+        """For each row, the value of its mention."""
+        return np.asarray(values)[self.groups.mention]
+
+    def pairs(self, by_slot: Iterable[str], by_mention: Iterable[str]) -> list[tuple[str, str]]:
+        """For each row, the strings of its slot and of its mention."""
+        left, right = list(by_slot), list(by_mention)
+        rows = zip(self.slot.tolist(), self.groups.mention.tolist(), strict=True)
+        return [(left[slot], right[mention]) for slot, mention in rows]
+
+    def highest_by_slot(self, values: Array) -> Array:
+        """For each slot, the highest of its rows' values, which are not negative."""
+        highest = np.zeros(len(self.titles))
+        np.maximum.at(highest, self.slot, values)
+        return highest
+
+    @cached_property
+    def evidence(self) -> list[Evidence]:
+        """What the dictionary holds for each mention."""
+        return list(map(self.source.look_up.evidence, self.surfaces))
 
     @cached_property
     def from_fuller(self) -> dict[str, dict[int, float]]:
@@ -60,6 +98,11 @@ class Passage:
         """A number for each mention, the same for those that are spelt alike."""
         numbers: dict[str, int] = {}
         return np.array([numbers.setdefault(name.lower(), len(numbers)) for name in self.surfaces])
+
+    @cached_property
+    def repeats(self) -> Array:
+        """For each mention, how many are spelt like it, itself included."""
+        return np.bincount(self.surface_ids)[self.surface_ids]
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -91,9 +134,9 @@ class Passage:
         vectors[~self.has_vector] = 0
         return vectors
 
-    def _find_options(self, section: Section, widely: bool) -> list[list[Option]]:
-        if section.candidates is not None:
-            return [self.source.listed(listed) for listed in section.candidates]
-        if widely:
-            return [self.source.widely(name, self.from_fuller[name]) for name in self.surfaces]
-        return [self.source.by_entity_prior(name) for name in self.surfaces]
+
+class Step(_Memo):
+    """A passage in one of the ranker's two steps. In the second, `scores` are the first one's."""
+
+    def __init__(self, passage: Passage, scores: Array | None) -> None:
+        self.passage, self.scores = passage, scores

@@ -2,78 +2,163 @@
 
 import numpy as np
 
+from wikined.linking.features.declared import feature
 from wikined.linking.features.space import Space
-from wikined.linking.knowledge import plain_name
-from wikined.linking.passage import Columns, Passage
+from wikined.linking.passage import Passage
+from wikined.store.arrays import Array
 
 
-def names(space: Space) -> Columns:
-    """The evidence of each dictionary table, and the shapes of the surface and the title."""
-    passage = space.passage
-    groups, knowledge = passage.groups, passage.knowledge
-    evidence = [passage.source.evidence(surface) for surface in passage.surfaces]
-    anchors = np.array([one.anchors.total for one in evidence])[groups.mention]
+@feature("names")
+def surface_anchors(passage: Passage) -> Array:
+    """How many links have the mention's words."""
+    return passage.of_mentions([one.anchors.total for one in passage.evidence])
+
+
+@feature("names")
+def pair_anchors(passage: Passage) -> Array:
+    """How many links have the mention's words and lead to the candidate."""
+    return passage.prior * passage.once(surface_anchors)
+
+
+@feature("names")
+def surface_given_entity(passage: Passage) -> Array:
+    """P(m|e): the share of the links to the candidate that have the mention's words."""
+    return passage.once(pair_anchors) / (passage.once(known_links) + 1)
+
+
+@feature("names")
+def known_links(passage: Passage) -> Array:
+    """How many links of the knowledge base lead to the candidate."""
     entities = passage.entities[passage.slot]
-    known_links = np.where(entities >= 0, knowledge.dictionary.entity_counts[entities], np.nan)
-    shapes = np.array(
-        [
-            (len(name), name.count(" ") + 1, name[0].isupper() + name.isupper())
-            for name in passage.surfaces
-        ]
-    )[groups.mention]
-    return {
-        "surface_anchors": anchors,
-        "pair_anchors": passage.prior * anchors,
-        "surface_given_entity": passage.prior * anchors / (known_links + 1),
-        "known_links": known_links,
-        "link_share": (passage.links + 1) / groups.total(passage.links + 1),
-        "cased_prior": passage.shares([one.cased.of for one in evidence]),
-        "spelling_prior": passage.shares([one.spelling.of for one in evidence]),
-        "name_prior": passage.shares([one.names.of for one in evidence]),
-        "word_prior": passage.shares([one.words.of for one in evidence]),
-        "similar_title": passage.shares([one.similar.of for one in evidence]),
-        "surface_length": shapes[:, 0],
-        "surface_words": shapes[:, 1],
-        "surface_capitals": shapes[:, 2],
-    } | _spelling(space)
+    return np.where(entities >= 0, passage.knowledge.dictionary.entity_counts[entities], np.nan)
 
 
-def fuller_names(passage: Passage) -> Columns:
-    """Whether another mention of the document names the candidate more fully."""
-    groups = passage.groups
-    from_fuller = passage.shares([passage.from_fuller[name] for name in passage.surfaces], 0.0)
-    spelt = {plain_name(surface)[0] for surface in passage.surfaces}
-    named = np.array([plain_name(title)[0] in spelt for title in passage.titles])
-    word_counts = np.array([surface.count(" ") for surface in passage.surfaces])[groups.mention]
-    longest = np.zeros(len(passage.titles))
-    np.maximum.at(longest, passage.slot, word_counts)
-    return {
-        "fuller_prior": from_fuller,
-        "best_fuller_prior": groups.best(from_fuller),
-        "title_is_mentioned": named[passage.slot],
-        "longer_mention": longest[passage.slot] - word_counts,
-        "mention_share": np.bincount(passage.slot)[passage.slot] / _repeats(passage),
-    }
+@feature("names", gap=True)
+def link_share(passage: Passage) -> Array:
+    """The candidate's share of the links to any of the mention's candidates."""
+    return (passage.links + 1) / passage.groups.total(passage.links + 1)
 
 
-def _repeats(passage: Passage) -> np.ndarray:
-    """For each row, how many mentions have its surface."""
-    return np.bincount(passage.surface_ids)[passage.surface_ids][passage.groups.mention]
+@feature("names")
+def cased_prior(passage: Passage) -> Array:
+    """P(e|m) among the links that also have the mention's capitals."""
+    return passage.shares([one.cased.of for one in passage.evidence])
 
 
-def _spelling(space: Space) -> Columns:
-    passage = space.passage
-    slot, mention = passage.slot, passage.groups.mention
-    titles, qualifiers = zip(*map(plain_name, passage.titles), strict=True)
-    surfaces = [plain_name(surface)[0] for surface in passage.surfaces]
-    pairs = [(titles[s], surfaces[m]) for s, m in zip(slot.tolist(), mention.tolist(), strict=True)]
-    lengths = np.diff(space.title_offsets)[slot]
+@feature("names")
+def spelling_prior(passage: Passage) -> Array:
+    """P(e|m) when accents, punctuation and spaces are ignored."""
+    return passage.shares([one.spelling.of for one in passage.evidence])
+
+
+@feature("names")
+def name_prior(passage: Passage) -> Array:
+    """The candidate's share among the entities that have the mention as alias or short title."""
+    return passage.shares([one.names.of for one in passage.evidence])
+
+
+@feature("names")
+def word_prior(passage: Passage) -> Array:
+    """The candidate's share among those with the mention as first word, last word or initials."""
+    return passage.shares([one.words.of for one in passage.evidence])
+
+
+@feature("names")
+def similar_title(passage: Passage) -> Array:
+    """For a rare name, how nearly it spells the candidate's."""
+    return passage.shares([one.similar.of for one in passage.evidence])
+
+
+@feature("names")
+def surface_length(passage: Passage) -> Array:
+    """The mention's length in characters."""
+    return passage.of_mentions([len(name) for name in passage.surfaces])
+
+
+@feature("names")
+def surface_words(passage: Passage) -> Array:
+    """The mention's length in words."""
+    return passage.of_mentions([name.count(" ") + 1 for name in passage.surfaces])
+
+
+@feature("names")
+def surface_capitals(passage: Passage) -> Array:
+    """0 for a mention in lower case, 1 if it is capitalised, and 2 if it is all in capitals."""
+    return passage.of_mentions([name[0].isupper() + name.isupper() for name in passage.surfaces])
+
+
+def _plain_titles(passage: Passage) -> list[tuple[str, int]]:
+    return list(map(passage.source.plain_name, passage.titles))
+
+
+def _plain_surfaces(passage: Passage) -> list[str]:
+    return [passage.source.plain_name(surface)[0] for surface in passage.surfaces]
+
+
+def _plain_pairs(passage: Passage) -> list[tuple[str, str]]:
+    titles = (name for name, _ in passage.once(_plain_titles))
+    return passage.pairs(titles, passage.once(_plain_surfaces))
+
+
+@feature("names")
+def is_plain_title(passage: Passage) -> Array:
+    """Whether the mention is the title without its qualifier."""
+    return np.array([title == name for title, name in passage.once(_plain_pairs)])
+
+
+@feature("names")
+def ends_title(passage: Passage) -> Array:
+    """Whether the mention ends the title without its qualifier, as a surname does."""
+    return np.array([title.endswith(name) for title, name in passage.once(_plain_pairs)])
+
+
+@feature("names")
+def qualifier(passage: Passage) -> Array:
+    """0 for a title without a qualifier, 1 for one in brackets, and 2 for one after a comma."""
+    return np.array([kind for _, kind in passage.once(_plain_titles)])[passage.slot]
+
+
+@feature("names")
+def title_length(passage: Passage) -> Array:
+    """The title's length in words."""
+    return np.diff(passage.once(Space).title_offsets)[passage.slot]
+
+
+@feature("names")
+def words_in_title(passage: Passage) -> Array:
+    """The share of the mention's words that the title has."""
     first, last = passage.token_spans
-    shared_words = lengths - np.diff(space.other_words[1])
-    return {
-        "is_plain_title": np.array([title == surface for title, surface in pairs]),
-        "ends_title": np.array([title.endswith(surface) for title, surface in pairs]),
-        "qualifier": np.array(qualifiers)[slot],
-        "title_length": lengths,
-        "words_in_title": shared_words / np.maximum(last - first, 1)[mention],
-    }
+    shared = passage.once(title_length) - np.diff(passage.once(Space).other_words.offsets)
+    return shared / passage.of_mentions(np.maximum(last - first, 1))
+
+
+@feature("fuller names")
+def fuller_prior(passage: Passage) -> Array:
+    """The candidate's prior for a fuller form of the mention that the document uses."""
+    return passage.shares([passage.from_fuller[name] for name in passage.surfaces], 0.0)
+
+
+@feature("fuller names")
+def best_fuller_prior(passage: Passage) -> Array:
+    """The highest `fuller_prior` among the mention's candidates."""
+    return passage.groups.best(passage.once(fuller_prior))
+
+
+@feature("fuller names")
+def title_is_mentioned(passage: Passage) -> Array:
+    """Whether any mention of the document is the title without its qualifier."""
+    spelt = set(passage.once(_plain_surfaces))
+    return np.array([title in spelt for title, _ in passage.once(_plain_titles)])[passage.slot]
+
+
+@feature("fuller names")
+def longer_mention(passage: Passage) -> Array:
+    """How many more words the longest mention with this candidate has."""
+    words = passage.once(surface_words)
+    return passage.highest_by_slot(words)[passage.slot] - words
+
+
+@feature("fuller names")
+def mention_share(passage: Passage) -> Array:
+    """How many mentions have this candidate, for each one that is spelt like this mention."""
+    return np.bincount(passage.slot)[passage.slot] / passage.of_mentions(passage.repeats)

@@ -3,46 +3,75 @@
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from wikined.linking.passage import Columns, Passage
+from wikined.linking.features.declared import BOTH, PAPER, feature
+from wikined.linking.passage import Passage, Step
 from wikined.store.arrays import Array
 
 UNAMBIGUOUS_PRIOR = 0.95
-_STRING_FEATURES = ("edit_distance", "title_equals", "title_contains", "title_starts", "title_ends")
 
 
-def base(passage: Passage) -> Columns:
-    """P(e|m), P(e), the highest P(e|m) of e in the document, and the number of candidates."""
-    highest = np.zeros(len(passage.titles))
-    np.maximum.at(highest, passage.slot, passage.prior)
-    return {
-        "prior": passage.prior,
-        "entity_prior": passage.links / passage.knowledge.anchor_count,
-        "max_prior": highest[passage.slot],
-        "candidate_count": passage.groups.sizes[passage.groups.mention],
-    }
+@feature("base", BOTH, gap=True)
+def prior(passage: Passage) -> Array:
+    """P(e|m): the share of the links with this name that lead to the candidate."""
+    return passage.prior
 
 
-def string(passage: Passage) -> Columns:
-    """The title against the surface, in lower case."""
-    rows = []
-    for surface, options in zip(map(str.lower, passage.surfaces), passage.options, strict=True):
-        for option in options:
-            title = option.title.lower()
-            rows.append(
-                (
-                    Levenshtein.distance(surface, title),
-                    title == surface,
-                    surface in title,
-                    title.startswith(surface),
-                    title.endswith(surface),
-                )
-            )
-    return dict(zip(_STRING_FEATURES, np.array(rows, np.float32).T, strict=True))
+@feature("base", BOTH)
+def entity_prior(passage: Passage) -> Array:
+    """P(e): the share of all links that lead to the candidate."""
+    return passage.links / passage.knowledge.anchor_count
 
 
-def context(passage: Passage) -> Columns:
+@feature("base", BOTH)
+def max_prior(passage: Passage) -> Array:
+    """The highest P(e|m) that the candidate has for any mention of the document."""
+    return passage.highest_by_slot(passage.prior)[passage.slot]
+
+
+@feature("base", BOTH)
+def candidate_count(passage: Passage) -> Array:
+    """How many candidates the mention has."""
+    return passage.groups.sizes[passage.groups.mention]
+
+
+def _lower_case_pairs(passage: Passage) -> list[tuple[str, str]]:
+    return passage.pairs(map(str.lower, passage.titles), map(str.lower, passage.surfaces))
+
+
+@feature("string", BOTH)
+def edit_distance(passage: Passage) -> Array:
+    """The edit distance between the title and the mention, in lower case."""
+    return np.array([Levenshtein.distance(*pair) for pair in passage.once(_lower_case_pairs)])
+
+
+@feature("string", BOTH)
+def title_equals(passage: Passage) -> Array:
+    """Whether the title is the mention, but for case."""
+    return np.array([title == name for title, name in passage.once(_lower_case_pairs)])
+
+
+@feature("string", BOTH)
+def title_contains(passage: Passage) -> Array:
+    """Whether the title contains the mention."""
+    return np.array([name in title for title, name in passage.once(_lower_case_pairs)])
+
+
+@feature("string", BOTH)
+def title_starts(passage: Passage) -> Array:
+    """Whether the title starts with the mention."""
+    return np.array([title.startswith(name) for title, name in passage.once(_lower_case_pairs)])
+
+
+@feature("string", BOTH)
+def title_ends(passage: Passage) -> Array:
+    """Whether the title ends with the mention."""
+    return np.array([title.endswith(name) for title, name in passage.once(_lower_case_pairs)])
+
+
+@feature("context", PAPER)
+def context(passage: Passage) -> Array:
     """The cosine to the mean of the document's nouns, less the mention's own (Eq. 10)."""
-    nouns = context_nouns(passage)
+    nouns = _context_nouns(passage)
     words = passage.knowledge.vectors.words
     sums = np.tile(words[nouns].sum(axis=0, dtype=np.float64), (len(passage.spans), 1))
     known = set(nouns.tolist())
@@ -53,23 +82,20 @@ def context(passage: Passage) -> Columns:
         elif own:
             sums[mention] -= words[sorted(own)].sum(axis=0, dtype=np.float64)
     contexts = sums.astype(np.float32)[passage.groups.mention]
-    similarity = _cosines(passage.vectors[passage.slot], contexts)
-    return {"context": similarity, "context_rank": passage.groups.rank(similarity)}
+    return _cosines(passage.vectors[passage.slot], contexts)
 
 
-def context_nouns(passage: Passage) -> Array:
-    """The distinct nouns of the text that have a vector."""
-    knowledge = passage.knowledge
-    words = np.unique(passage.word_ids[passage.word_ids >= 0])
-    return words[knowledge.vocabulary.is_noun[words] & (knowledge.vectors.word_norms[words] > 0)]
+@feature("context", PAPER)
+def context_rank(passage: Passage) -> Array:
+    """The candidate's rank by `context` among the mention's candidates."""
+    return passage.groups.rank(passage.once(context))
 
 
-def coherence(passage: Passage, scores: Array | None) -> Columns:
-    """The cosine to the mean of the context entities (Eq. 11).
-
-    They are the unambiguous entities in step one, and those with the best `scores` in step two.
-    The mention's own entity and the candidate itself are left out.
-    """
+@feature("coherence", PAPER)
+def coherence(step: Step) -> Array:
+    """The cosine to the mean of the document's other entities (Eq. 11): the unambiguous ones in
+    step one, and step one's choices in step two."""
+    passage, scores = step.passage, step.scores
     groups, slot = passage.groups, passage.slot
     chosen = passage.prior > UNAMBIGUOUS_PRIOR if scores is None else groups.winners(scores)
     own = np.full(len(passage.spans), -1)
@@ -78,6 +104,7 @@ def coherence(passage: Passage, scores: Array | None) -> Columns:
     in_context[slot[chosen]] = True
     in_context &= passage.has_vector
 
+    # The mention's own entity and the candidate itself are left out.
     own = own[groups.mention]
     drop_own = (own >= 0) & in_context[own]
     drop_candidate = in_context[slot] & (slot != own)
@@ -86,8 +113,20 @@ def coherence(passage: Passage, scores: Array | None) -> Columns:
     sums[drop_own] -= passage.vectors[own[drop_own]]
     sums[drop_candidate] -= candidates[drop_candidate]
     sums[in_context.sum() - drop_own - drop_candidate == 0] = 0
-    similarity = _cosines(candidates, sums)
-    return {"coherence": similarity, "coherence_rank": groups.rank(similarity)}
+    return _cosines(candidates, sums)
+
+
+@feature("coherence", PAPER)
+def coherence_rank(step: Step) -> Array:
+    """The candidate's rank by `coherence` among the mention's candidates."""
+    return step.passage.groups.rank(step.once(coherence))
+
+
+def _context_nouns(passage: Passage) -> Array:
+    """The distinct nouns of the text that have a vector."""
+    knowledge = passage.knowledge
+    words = np.unique(passage.word_ids[passage.word_ids >= 0])
+    return words[knowledge.vocabulary.is_noun[words] & (knowledge.vectors.word_norms[words] > 0)]
 
 
 def _cosines(left: Array, right: Array) -> Array:

@@ -27,6 +27,7 @@ class Space:
         every = np.concatenate([passage.word_ids, title_ids])
         self.words, places = np.unique(every, return_inverse=True)
         self.text_words, self.title_words = np.split(places, [len(passage.word_ids)])
+        self.text_counts = np.bincount(self.text_words, minlength=len(self.words))
         self.weights = knowledge.word_weights(self.words) * (self.words >= 0)
         words = self.words.astype(np.int64)
         self.directions = directions(knowledge.vectors.words, words, knowledge.word_centre)
@@ -34,8 +35,7 @@ class Space:
     @cached_property
     def titles(self) -> Array:
         """Each slot's title, as the weighted mean of its words."""
-        ranges = self.title_offsets[:-1], self.title_offsets[1:]
-        return unit(weighted_sums(self.directions, self.weights, self.title_words, *ranges))
+        return unit(self._sums(self.title_words, self.title_offsets[:-1], self.title_offsets[1:]))
 
     @cached_property
     def entities(self) -> Array:
@@ -51,35 +51,12 @@ class Space:
     @cached_property
     def document(self) -> Array:
         """The text, as the weighted mean of its words. Repeats count less and less."""
-        counts = np.bincount(self.text_words, minlength=len(self.words))
-        return unit((np.sqrt(counts) * self.weights).astype(np.float32) @ self.directions)
+        return unit((np.sqrt(self.text_counts) * self.weights).astype(np.float32) @ self.directions)
 
     @cached_property
-    def other_words(self) -> tuple[Array, Array]:
-        """The words of each row's title that its mention lacks, and where each row's start."""
-        passage = self.passage
-        rows = passage.slot, passage.groups.mention
-        titles = self.title_words, self.title_offsets
-        return other_title_words(*titles, *rows, self.text_words, *passage.token_spans)
-
-    @cached_property
-    def other_word_rows(self) -> Array:
-        """The row of each of the other words."""
-        return np.repeat(np.arange(len(self.passage.slot)), np.diff(self.other_words[1]))
-
-    def other_words_total(self, values: Array | float) -> Array:
-        """For each row, the weighted sum of its other words' values."""
-        weighted = self.weights[self.other_words[0]] * values
-        return np.bincount(self.other_word_rows, weighted, len(self.passage.slot))
-
-    def other_words_mean(self, values: Array) -> Array:
-        """The same as a mean; NaN for a row without other words."""
-        return self.other_words_total(values) / self._other_words_weight
-
-    @cached_property
-    def _other_words_weight(self) -> Array:
-        total = self.other_words_total(1.0)
-        return np.where(total > 0, total, np.nan)
+    def other_words(self) -> "OtherWords":
+        """The words of each row's title that its mention lacks."""
+        return OtherWords(self)
 
     @cached_property
     def close(self) -> Array:
@@ -93,7 +70,44 @@ class Space:
 
     def _around(self, reach: int) -> Array:
         first, last = self.passage.token_spans
-        words = self.directions, self.weights, self.text_words
-        before = weighted_sums(*words, np.maximum(first - reach, 0), first)
-        after = weighted_sums(*words, last, np.minimum(last + reach, len(self.text_words)))
+        before = self._sums(self.text_words, np.maximum(first - reach, 0), first)
+        after = self._sums(self.text_words, last, np.minimum(last + reach, len(self.text_words)))
         return unit(before + after)
+
+    def _sums(self, words: Array, starts: Array, ends: Array) -> Array:
+        return weighted_sums(self.directions, self.weights, words, starts, ends)
+
+
+class OtherWords:
+    """The words of each row's title that its mention lacks, row after row.
+
+    `words`, `rows`, `mentions` and `distinct_ids` have an entry for each such word.
+    """
+
+    def __init__(self, space: Space) -> None:
+        passage = space.passage
+        first, last = passage.token_spans
+        self.words, self.offsets = other_title_words(
+            space.title_words,
+            space.title_offsets,
+            passage.slot,
+            passage.groups.mention,
+            space.text_words,
+            first,
+            last,
+        )
+        self.rows = np.repeat(np.arange(len(passage.slot)), np.diff(self.offsets))
+        self.mentions = passage.groups.mention[self.rows]
+        distinct, self.distinct_ids = np.unique(self.words, return_inverse=True)
+        self.distinct_count = len(distinct)
+        self._weights = space.weights[self.words]
+        row_weights = self.total(1.0)
+        self._row_weights = np.where(row_weights > 0, row_weights, np.nan)
+
+    def total(self, values: Array | float) -> Array:
+        """For each row, the sum of its words' values. Rare words count more."""
+        return np.bincount(self.rows, self._weights * values, len(self.offsets) - 1)
+
+    def mean(self, values: Array) -> Array:
+        """The same as a mean; NaN for a row without other words."""
+        return self.total(values) / self._row_weights

@@ -1,79 +1,123 @@
-"""How well the words of the text fit a candidate's vector and its title."""
+"""How well the words of the text fit a candidate's vector and its title.
+
+A title's *other words* are those that the mention lacks, such as "band" or "national rugby team".
+"""
 
 import numpy as np
 
+from wikined.linking.features.declared import feature
 from wikined.linking.features.loops import paired_dots, strongest, weighted_sums
-from wikined.linking.features.space import NEAR, Space
-from wikined.linking.passage import Columns
+from wikined.linking.features.space import Space
+from wikined.linking.passage import Passage
 from wikined.store.arrays import Array
 
 _KEYWORDS = 100
 
 
-def nearby_words(space: Space) -> Columns:
-    """The candidate against the document, the nearby words, and the few that fit it best."""
-    passage = space.passage
-    slot, mention = passage.slot, passage.groups.mention
-    first, last = passage.token_spans
-    counts = np.bincount(space.text_words, minlength=len(space.words))
-    keywords = np.argsort(-np.sqrt(counts) * space.weights, kind="stable")[:_KEYWORDS]
-    weights = np.tile(space.weights * (counts > 0), (len(first), 1))
-    for row, (start, end) in enumerate(zip(first, last, strict=True)):
-        weights[row, space.text_words[start:end]] = 0
+def _fit(passage: Passage, by_mention: Array) -> Array:
+    """Each row's candidate against a vector of its mention."""
+    entities = passage.once(Space).entities
+    return paired_dots(entities, passage.slot, by_mention, passage.groups.mention)
+
+
+@feature("context", gap=True)
+def document_fit(passage: Passage) -> Array:
+    """The cosine between the candidate and the document's words; rare words count more."""
+    space = passage.once(Space)
+    return (space.entities @ space.document)[passage.slot]
+
+
+@feature("context", gap=True)
+def near_fit(passage: Passage) -> Array:
+    """The cosine between the candidate and the 20 words on each side of the mention."""
+    return _fit(passage, passage.once(Space).near)
+
+
+@feature("context", gap=True)
+def close_fit(passage: Passage) -> Array:
+    """The cosine between the candidate and the three words on each side of the mention."""
+    return _fit(passage, passage.once(Space).close)
+
+
+@feature("context", gap=True)
+def surface_fit(passage: Passage) -> Array:
+    """How near the candidate's vector is to the mention's own words."""
+    space, (first, last) = passage.once(Space), passage.token_spans
+    own = weighted_sums(space.directions, space.weights, space.text_words, first, last)
+    return _fit(passage, own)
+
+
+@feature("context", gap=True)
+def keyword_fit(passage: Passage) -> Array:
+    """How near the candidate is to the five keywords of the document that fit it best."""
+    space, (first, last) = passage.once(Space), passage.token_spans
+    keywords = np.argsort(-np.sqrt(space.text_counts) * space.weights, kind="stable")[:_KEYWORDS]
+    weights = np.tile(space.weights * (space.text_counts > 0), (len(first), 1))
+    for mention, (start, end) in enumerate(zip(first, last, strict=True)):
+        weights[mention, space.text_words[start:end]] = 0
     weights = weights.take(keywords, axis=1)
     similarities = space.entities @ space.directions[keywords].T
-    own = weighted_sums(space.directions, space.weights, space.text_words, first, last)
-    return {
-        "document_fit": (space.entities @ space.document)[slot],
-        "near_fit": paired_dots(space.entities, slot, space.near, mention),
-        "close_fit": paired_dots(space.entities, slot, space.close, mention),
-        "surface_fit": paired_dots(space.entities, slot, own, mention),
-        "keyword_fit": strongest(similarities, weights, slot, mention, 5),
-    }
+    return strongest(similarities, weights, passage.slot, passage.groups.mention, 5)
 
 
-def title_words(space: Space) -> Columns:
-    """The title's other words, such as "(band)" or "national rugby team", against the text."""
-    words, offsets = space.other_words
-    mentions, mean = space.passage.groups.mention[space.other_word_rows], space.other_words_mean
-    counts = np.bincount(space.text_words, minlength=len(space.words))[words]
-    return {
-        "other_words": np.diff(offsets),
-        "other_words_in_text": mean(counts > 0),
-        "other_words_missing": space.other_words_total(counts == 0),
-        "other_words_nearness": mean(1 / np.sqrt(_distances(space, words, mentions))),
-        "other_words_document_fit": mean((space.directions @ space.document)[words]),
-        "other_words_near_fit": mean(paired_dots(space.directions, words, space.near, mentions)),
-        "other_words_close_fit": mean(paired_dots(space.directions, words, space.close, mentions)),
-    }
+@feature("title words")
+def other_words(passage: Passage) -> Array:
+    """How many words of the title the mention lacks."""
+    return np.diff(passage.once(Space).other_words.offsets)
 
 
-def layout(space: Space) -> Columns:
-    """Where a mention stands: in prose, in a heading, or in a table of figures."""
-    passage = space.passage
-    first, last = passage.token_spans
-    figures = np.cumsum([0] + [word[0].isdigit() for word in passage.tokens.words])
-    size = len(figures) - 1
-
-    def figure_share(start: Array, end: Array) -> Array:
-        start, end = np.maximum(start, 0), np.minimum(end, size)
-        return (figures[end] - figures[start]) / np.maximum(end - start, 1)
-
-    # Word ids go by frequency, so trees can single out "in", "of" or "the".
-    padded = np.concatenate([[-2], passage.word_ids, [-2]])
-    columns = {
-        "figures_near": figure_share(first - NEAR, last + NEAR),
-        "figures_after": figure_share(last, last + 2),
-        "word_before": padded[first],
-        "word_after": padded[last + 1],
-        "position": first,
-    }
-    return {name: values[passage.groups.mention] for name, values in columns.items()}
+@feature("title words", gap=True)
+def other_words_in_text(passage: Passage) -> Array:
+    """The share of the title's other words that the document has."""
+    space = passage.once(Space)
+    return space.other_words.mean(space.text_counts[space.other_words.words] > 0)
 
 
-def _distances(space: Space, words: Array, mentions: Array) -> Array:
-    """Tokens from each mention to the nearest use of its word; infinite if there is none."""
-    first = space.passage.token_spans[0][mentions]
+@feature("title words")
+def other_words_missing(passage: Passage) -> Array:
+    """How many of the title's other words the document lacks; rare words count more."""
+    space = passage.once(Space)
+    return space.other_words.total(space.text_counts[space.other_words.words] == 0)
+
+
+@feature("title words")
+def other_words_nearness(passage: Passage) -> Array:
+    """How near to the mention the title's other words stand."""
+    space = passage.once(Space)
+    return space.other_words.mean(1 / np.sqrt(_distances(space)))
+
+
+@feature("title words", gap=True)
+def other_words_document_fit(passage: Passage) -> Array:
+    """The cosine between the title's other words and the document."""
+    space = passage.once(Space)
+    return space.other_words.mean((space.directions @ space.document)[space.other_words.words])
+
+
+@feature("title words", gap=True)
+def other_words_near_fit(passage: Passage) -> Array:
+    """The cosine between the title's other words and the 20 words on each side of the mention."""
+    space = passage.once(Space)
+    return _other_words_fit(space, space.near)
+
+
+@feature("title words")
+def other_words_close_fit(passage: Passage) -> Array:
+    """The cosine between the title's other words and the three words on each side."""
+    space = passage.once(Space)
+    return _other_words_fit(space, space.close)
+
+
+def _other_words_fit(space: Space, by_mention: Array) -> Array:
+    other = space.other_words
+    return other.mean(paired_dots(space.directions, other.words, by_mention, other.mentions))
+
+
+def _distances(space: Space) -> Array:
+    """Tokens from the mention to the nearest use of each other word; infinite if there is none."""
+    words = space.other_words.words
+    first = space.passage.token_spans[0][space.other_words.mentions]
+    # A use is numbered word * stride + position, so that one sorted array holds all words' uses.
     stride = len(space.text_words) + 1
     uses = np.sort(space.text_words * stride + np.arange(stride - 1))
     uses = np.concatenate([[-stride], uses, [len(space.words) * stride]])

@@ -4,7 +4,7 @@ import numpy as np
 
 from wikined.linking.features.space import Space
 from wikined.linking.passage import Passage
-from wikined.linking.ranking.ranker import PRIOR_COLUMN, Ranker, Ranking, head_start
+from wikined.linking.ranking.ranker import Ranker, Ranking
 from wikined.linking.results import Contribution, Explanation, Mention, Pull
 from wikined.store.arrays import Array
 
@@ -20,14 +20,14 @@ def explain(
         groups.offsets[place] : groups.offsets[place + 1]
     ]
     baseline, added = ranker.step_two.contributions(ranking.rows[winner])
-    if ranker.listwise:
-        added[PRIOR_COLUMN] += head_start(ranking.rows[[winner]])[0]
     features = [
         Contribution(name, None if np.isnan(value) else float(value), float(amount))
-        for name, value, amount in zip(ranker.columns, ranking.rows[winner], added, strict=True)
+        for name, value, amount in zip(
+            ranker.stored_names, ranking.rows[winner], added, strict=True
+        )
     ]
 
-    space = Space(passage)
+    space = passage.once(Space)
     direction = space.entities[passage.slot[winner]].astype(np.float64)
     if rivals:
         odds = np.exp(ranking.scores[rivals] - ranking.scores[rivals[0]])

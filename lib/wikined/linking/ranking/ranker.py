@@ -5,15 +5,18 @@ from pathlib import Path
 
 import numpy as np
 
-from wikined.linking.features.sets import PaperFeatures, as_matrix, joined
+from wikined.linking.features.declared import FEATURES
+from wikined.linking.features.sets import declared_name, feature_rows
 from wikined.linking.groups import Groups
+from wikined.linking.passage import Passage
 from wikined.linking.ranking.forest import Forest
+from wikined.linking.ranking.scorer import Scorer
+from wikined.linking.recipe import stored_recipe, unknown_rule
 from wikined.store.arrays import Array
 from wikined.store.errors import InputError
 from wikined.store.parts import open_part
 
 DEFAULT_RANKER = "wikipedia"
-PRIOR_COLUMN = 0
 FORESTS = ("step_one", "step_two", "confidence")
 
 
@@ -36,22 +39,21 @@ class Ranker:
         part = open_part(model, f"rankers/{name}")
         if "same_as" in part.facts:
             part = open_part(model, f"rankers/{part.facts['same_as']}")
-        self.feature_set: str = part.facts["feature_set"]
-        self.listwise = self.feature_set == "extended"
-        self.max_candidates: int = part.facts["max_candidates"]
-        self.columns: list[str] = list(part.facts["features"])
-        self.step_one, self.step_two, self._confidence = (
-            Forest.open(part.folder / forest) for forest in FORESTS
-        )
+        self.recipe = stored_recipe(part.facts, str(part.folder))
+        self.stored_names: list[str] = list(part.facts["features"])
+        self._columns = list(map(declared_name, self.stored_names))
+        for unknown in (name for name in self._columns if name not in FEATURES):
+            raise unknown_rule(str(part.folder), "feature", unknown)
+        one, two, self._confidence = (Forest.open(part.folder / forest) for forest in FORESTS)
+        self.step_one = Scorer(one, self._columns, self.recipe.loss)
+        self.step_two = Scorer(two, self._columns, self.recipe.loss)
 
-    def rank(self, features: PaperFeatures) -> Ranking:
+    def rank(self, passage: Passage) -> Ranking:
         """Score every row of a passage."""
-        groups = features.passage.groups
-        fixed = joined(features.fixed())
-        rows = as_matrix(fixed | features.coherence(None), self.columns)
-        first = score(self.step_one, rows, self.listwise)
-        rows = as_matrix(fixed | features.coherence(first), self.columns)
-        scores = score(self.step_two, rows, self.listwise)
+        groups = passage.groups
+        first = self.step_one.score(feature_rows(passage, self._columns))
+        rows = feature_rows(passage, self._columns, first)
+        scores = self.step_two.score(rows)
 
         log_odds = self._confidence.score(winner_rows(groups, rows, scores))
         best = np.repeat(1 / (1 + np.exp(-log_odds)), groups.sizes[groups.sizes > 0])
@@ -63,16 +65,6 @@ class Ranker:
         winners = groups.winners(scores)
         confidence[winners] = best[winners]
         return Ranking(rows, scores, confidence)
-
-
-def head_start(rows: Array) -> Array:
-    """The score that a listwise ranker starts from. With little to learn from, P(e|m) decides."""
-    return np.log(rows[:, PRIOR_COLUMN] + 0.05, dtype=np.float64)
-
-
-def score(forest: Forest, rows: Array, listwise: bool) -> Array:
-    """The score of each row in one step."""
-    return forest.score(rows) + head_start(rows) if listwise else forest.score(rows)
 
 
 def winner_rows(groups: Groups, rows: Array, scores: Array) -> Array:

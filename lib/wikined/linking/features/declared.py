@@ -1,0 +1,66 @@
+"""Declaring a feature: one function gives its name, its group, its meaning and its values.
+
+    @feature("base")
+    def prior(passage: Passage) -> Array:
+        \"""The share of the links with this name that lead to the candidate.\"""
+
+The function returns a value for each row of the passage, or NaN where there is none. Its docstring
+is written for users. Stored trees know a feature by its name, so a changed one needs a new name.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from wikined.store.arrays import Array
+
+Compute = TypeVar("Compute", bound=Callable[[Any], Array])
+
+# In the order of the feature study. Only the last differs between the two steps: its functions
+# take a `Step`, and all others a `Passage`.
+GROUPS = (
+    "base",
+    "string",
+    "names",
+    "fuller names",
+    "context",
+    "title words",
+    "layout",
+    "coherence",
+)
+STEPWISE = GROUPS[-1]
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A column of the ranker. A gap is how far `compute` lies below the mention's highest."""
+
+    group: str
+    meaning: str
+    sets: tuple[str, ...]
+    compute: Callable[[Any], Array]
+    is_gap: bool = False
+
+
+FEATURES: dict[str, Feature] = {}
+PAPER, EXTENDED, BOTH = ("paper",), ("extended",), ("paper", "extended")
+
+
+def feature(
+    group: str, sets: tuple[str, ...] = EXTENDED, gap: bool = False
+) -> Callable[[Compute], Compute]:
+    """Declare a feature of these sets.
+
+    Trees cannot compare one row with another. With `gap`, the extended set also gets `NAME_gap`,
+    the distance from the highest value among the mention's candidates.
+    """
+
+    def declare(compute: Compute) -> Compute:
+        name, meaning = compute.__name__, " ".join((compute.__doc__ or "").split())
+        FEATURES[name] = Feature(group, meaning, sets, compute)
+        if gap:
+            meaning = f"How far `{name}` lies below that of the mention's highest candidate."
+            FEATURES[f"{name}_gap"] = Feature(group, meaning, EXTENDED, compute, is_gap=True)
+        return compute
+
+    return declare

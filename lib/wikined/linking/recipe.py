@@ -1,0 +1,70 @@
+"""The recipe of a ranker: each rule that it was trained with, by name and version.
+
+Trees are only right under the rules that they learnt with. So a changed rule gets a new version,
+the old one stays, and a ranker that names one which this code lacks is refused.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from wikined.store.errors import InputError
+from wikined.text.titles import QUALIFIER_RULES
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How a ranker gets its candidates and features, and how it was fitted."""
+
+    features: str
+    candidates: str
+    qualifiers: str
+    loss: str  # logistic for each candidate, or a softmax over a mention's, which starts at P(e|m)
+    out_of_fold: bool  # whether step two learns from predictions made out of fold
+    running_text: bool  # whether the wiki's pages are first made to look like running text
+    max_candidates: int = 50
+
+
+_KNOWN = {
+    "features": ("paper/1", "extended/1", "extended/2"),
+    "candidates": ("anchors/1", "wide/1", "wide/2"),
+    "qualifiers": tuple(QUALIFIER_RULES),
+    "loss": ("logistic", "softmax"),
+}
+
+# By `features.set`: what a build makes today, and what format version 1 meant by the same word.
+_CURRENT = {
+    "paper": Recipe("paper/1", "anchors/1", "qualifiers/2", "logistic", False, False),
+    "extended": Recipe("extended/2", "wide/2", "qualifiers/2", "softmax", True, True),
+}
+_OF_VERSION_1 = {
+    "paper": Recipe("paper/1", "anchors/1", "qualifiers/1", "logistic", False, False),
+    "extended": Recipe("extended/1", "wide/1", "qualifiers/1", "softmax", True, True),
+}
+
+
+def current_recipe(feature_set: str, max_candidates: int) -> Recipe:
+    """The recipe for these parameters."""
+    return replace(_CURRENT[feature_set], max_candidates=max_candidates)
+
+
+def stored_recipe(facts: Mapping[str, Any], ranker: str) -> Recipe:
+    """The recipe among a stored ranker's facts."""
+    if "recipe" not in facts:
+        if facts["feature_set"] not in _OF_VERSION_1:
+            raise unknown_rule(ranker, "feature set", facts["feature_set"])
+        return replace(_OF_VERSION_1[facts["feature_set"]], max_candidates=facts["max_candidates"])
+    stored = facts["recipe"]
+    for rule in sorted(stored.keys() ^ {field.name for field in fields(Recipe)}):
+        raise unknown_rule(ranker, "recipe with or without", rule)
+    for rule, versions in _KNOWN.items():
+        if stored[rule] not in versions:
+            raise unknown_rule(ranker, f"rule for {rule}", stored[rule])
+    return Recipe(**stored)
+
+
+def unknown_rule(ranker: str, kind: str, name: object) -> InputError:
+    """The error for a model that a later version made."""
+    return InputError(
+        f"{ranker} needs the {kind} {name!r}, which this wikined does not know; upgrade wikined"
+    )

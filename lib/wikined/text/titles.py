@@ -1,0 +1,31 @@
+"""What in a title only tells namesakes apart: "Mercury (planet)" and "Paris, Texas".
+
+The patterns serve both `re` and Arrow, so that a build and a linker read titles alike.
+"""
+
+import re
+
+BRACKETED = r"(.) ?[(（][^()（）]*[)）]$"  # replace it by its group, the name's last character
+AFTER_COMMA = ", .*"
+NO_QUALIFIER, IN_BRACKETS, BY_COMMA = 0, 1, 2
+
+_BRACKETED, _AFTER_COMMA = re.compile(BRACKETED), re.compile(AFTER_COMMA)
+_FIRST_MARK = re.compile(r" \(|, ")
+
+
+def split_title(title: str) -> tuple[str, int]:
+    """The name within a title, and the kind of qualifier that follows it."""
+    bare = _BRACKETED.sub(r"\1", title).rstrip()
+    name = _AFTER_COMMA.sub("", bare)
+    return name, BY_COMMA if name != bare else IN_BRACKETS if bare != title else NO_QUALIFIER
+
+
+def _split_at_first_mark(title: str) -> tuple[str, int]:
+    """The rule that version 1's rankers learnt with. It misses full-width brackets."""
+    mark = _FIRST_MARK.search(title)
+    if mark is None:
+        return title, NO_QUALIFIER
+    return title[: mark.start()], IN_BRACKETS if mark[0] == " (" else BY_COMMA
+
+
+QUALIFIER_RULES = {"qualifiers/1": _split_at_first_mark, "qualifiers/2": split_title}
