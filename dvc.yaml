@@ -323,6 +323,7 @@ stages:
         - lib/wikined/embedding/vectors.py
         - lib/wikined/kb/dictionary.py
         - lib/wikined/kb/entities.py
+        - lib/wikined/kb/entity_types.py
         - lib/wikined/kb/graph.py
         - lib/wikined/kb/stored.py
         - lib/wikined/kb/vocabulary.py
@@ -373,6 +374,7 @@ stages:
         - lib/wikined/embedding/vectors.py
         - lib/wikined/kb/dictionary.py
         - lib/wikined/kb/entities.py
+        - lib/wikined/kb/entity_types.py
         - lib/wikined/kb/graph.py
         - lib/wikined/kb/stored.py
         - lib/wikined/kb/vocabulary.py
@@ -431,6 +433,7 @@ stages:
         - lib/wikined/embedding/vectors.py
         - lib/wikined/kb/dictionary.py
         - lib/wikined/kb/entities.py
+        - lib/wikined/kb/entity_types.py
         - lib/wikined/kb/graph.py
         - lib/wikined/kb/stored.py
         - lib/wikined/kb/vocabulary.py
@@ -506,8 +509,10 @@ stages:
         - lib/wikined/evaluation/outcomes.py
         - lib/wikined/evaluation/plots.py
         - lib/wikined/evaluation/scores.py
+        - lib/wikined/kb/descriptions.py
         - lib/wikined/kb/dictionary.py
         - lib/wikined/kb/entities.py
+        - lib/wikined/kb/entity_types.py
         - lib/wikined/kb/graph.py
         - lib/wikined/kb/stored.py
         - lib/wikined/kb/vocabulary.py

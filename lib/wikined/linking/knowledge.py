@@ -8,6 +8,7 @@ import numpy as np
 from wikined.embedding.vectors import Vectors
 from wikined.kb.dictionary import Dictionary
 from wikined.kb.entities import EntityTable
+from wikined.kb.entity_types import EntityTypes
 from wikined.kb.graph import LinkGraph
 from wikined.kb.vocabulary import Vocabulary
 from wikined.store.arrays import Array
@@ -28,6 +29,7 @@ class Knowledge:
         self.dictionary = Dictionary(model)
         self.graph = LinkGraph(model)
         self.vectors = Vectors(model)
+        self.types = EntityTypes(model)
         self.title = lru_cache(_CACHED_NAMES)(self.entities.title)
 
     @cached_property

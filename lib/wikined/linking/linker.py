@@ -2,25 +2,38 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
-from wikined.linking.documents import Document
+import numpy as np
+
+from wikined.kb.descriptions import Descriptions
+from wikined.linking.documents import Document, Span
 from wikined.linking.mentions.by_link_probability import find_mentions
-from wikined.linking.mentions.given import checked_candidates, checked_spans
+from wikined.linking.mentions.given import (
+    checked_candidates,
+    checked_spans,
+    checked_text,
+    checked_types,
+)
 from wikined.linking.passage import Passage
 from wikined.linking.passage_reader import PassageReader
 from wikined.linking.ranking.explanations import explain
 from wikined.linking.ranking.ranker import DEFAULT_RANKER, Ranker, Ranking
 from wikined.linking.results import Candidate, Explanation, Mention
+from wikined.store.arrays import Array
 from wikined.store.errors import InputError
 
 DEFAULT_THRESHOLD = 0.35
-_CACHED_PAGES = 100_000
+MENTIONS = ("all", "names")
+_CACHED_ENTITIES = 100_000
+# What a candidate and a mention tell of their entity.
+_ENTITY_FIELDS = ("page_id", "url", "wikidata_id", "type", "description")
 
 Spans = Iterable[Sequence[int]]
 CandidateLists = Sequence[Sequence[str | tuple[str, int | None]]]
+Types = str | Iterable[str] | None
 
 
 class Linker:
@@ -33,7 +46,8 @@ class Linker:
         self._ranker = Ranker(Path(model), ranker)
         self._reader = PassageReader(Path(model), self._ranker.recipe)
         self._knowledge = self._reader.knowledge
-        self._page = lru_cache(_CACHED_PAGES)(self._look_up_page)
+        self._descriptions = Descriptions(Path(model))
+        self._fields = lru_cache(_CACHED_ENTITIES)(self._look_up_fields)
 
     def link(
         self,
@@ -42,104 +56,157 @@ class Linker:
         *,
         candidates: CandidateLists | None = None,
         threshold: float | None = None,
+        mentions: str = "all",
+        unlinked: bool = False,
+        types: Types = None,
     ) -> list[Mention]:
         """Link the given `(start, end)` spans, in their order, or else the mentions found.
 
-        Offsets are code points. A given span whose confidence is below `threshold` has the entity
-        None; a found one is left out. `candidates` replaces the dictionary: for each span, a list
-        of titles or of `(title, number of links to it)`.
+        Offsets are code points. A given span always gets an answer, whose entity may be None.
+
+        - `candidates` replaces the dictionary: for each span, a list of titles or of
+          `(title, number of links to it)`.
+        - `threshold` is the confidence that a link needs. The default is 0.35.
+        - `mentions` is what to find: "names", or "all", which adds the concepts that editors link.
+        - `unlinked` also returns the names that were found and have no entity.
+        - `types`, such as `["person", "place"]`, chooses only among entities of these types.
         """
         threshold = DEFAULT_THRESHOLD if threshold is None else threshold
         if not 0 <= threshold <= 1:
             raise InputError(f"the threshold must be from 0 to 1, not {threshold}")
-        document = self._document(text, spans, candidates)
+        allowed = checked_types(types, self._knowledge.types)
+        document, is_name = self._document(text, spans, candidates, mentions)
         ranked: dict[int, tuple[Candidate, ...]] = {}
         for passage in self._reader.passages(document):
-            lists = self._candidates(passage, self._ranker.rank(passage))
-            ranked.update(zip(passage.members, lists, strict=True))
-        mentions = [
+            ranking = self._ranker.rank(passage)
+            for place, member in enumerate(passage.members):
+                rows = self._rows(passage, ranking, place, allowed)
+                ranked[member] = self._candidates(passage, ranking, rows)
+        answers = [
             _mention(text, span, ranked.get(position, ()), threshold)
             for position, span in enumerate(document.spans or [])
         ]
-        return (
-            mentions if spans is not None else [one for one in mentions if one.entity is not None]
-        )
+        if spans is not None:
+            return answers
+        return [
+            answer
+            for answer, name in zip(answers, is_name, strict=True)
+            if answer.entity is not None or (unlinked and name)
+        ]
 
     def link_many(
-        self, texts: Iterable[str | tuple[str, Spans | None]], *, threshold: float | None = None
+        self,
+        texts: Iterable[str | tuple[str, Spans | None]],
+        *,
+        threshold: float | None = None,
+        mentions: str = "all",
+        unlinked: bool = False,
+        types: Types = None,
     ) -> Iterator[list[Mention]]:
-        """Link a stream of texts, or of `(text, spans)`, one at a time."""
+        """Link a stream of texts, or of `(text, spans)`, one at a time, with `link`'s options."""
         if isinstance(texts, str):
             raise InputError("link_many takes many texts; use link for one")
+        types = list(types) if isinstance(types, Iterator) else types
         for position, item in enumerate(texts):
             text, spans = (
                 item if isinstance(item, tuple | list) and len(item) == 2 else (item, None)
             )
             try:
-                yield self.link(text, spans, threshold=threshold)
+                yield self.link(
+                    text,
+                    spans,
+                    threshold=threshold,
+                    mentions=mentions,
+                    unlinked=unlinked,
+                    types=types,
+                )
             except InputError as error:
                 raise InputError(f"document {position}: {error}") from None
 
-    def explain(self, text: str, span: Sequence[int], spans: Spans | None = None) -> Explanation:
+    def explain(
+        self,
+        text: str,
+        span: Sequence[int],
+        spans: Spans | None = None,
+        *,
+        mentions: str = "all",
+        types: Types = None,
+    ) -> Explanation:
         """Explain the decision on `span`, among `spans` or among the mentions found."""
-        among = self._document(text, spans, None).spans or []
+        allowed = checked_types(types, self._knowledge.types)
+        document, _ = self._document(text, spans, None, mentions)
+        among = document.spans or []
         [wanted] = checked_spans(text, [span])
         if wanted not in among:
             among.append(wanted)
         position = among.index(wanted)
-        for passage in self._reader.passages(Document("", text, among)):
-            place = passage.members.index(position) if position in passage.members else None
-            if place is not None and passage.candidates[place]:
+        for passage in self._reader.passages(Document("", document.text, among)):
+            if position in passage.members:
                 ranking = self._ranker.rank(passage)
-                ranked = self._candidates(passage, ranking)[place]
-                mention = _mention(text, wanted, ranked, DEFAULT_THRESHOLD)
-                return explain(self._ranker, passage, ranking, place, mention)
+                rows = self._rows(passage, ranking, passage.members.index(position), allowed)
+                if len(rows):
+                    ranked = self._candidates(passage, ranking, rows)
+                    mention = _mention(text, wanted, ranked, DEFAULT_THRESHOLD)
+                    return explain(self._ranker, passage, ranking, rows, mention)
         return Explanation(_mention(text, wanted, (), DEFAULT_THRESHOLD), 0.0, 0.0, (), (), ())
 
-    def _document(self, text: str, spans: Spans | None, lists: CandidateLists | None) -> Document:
-        if not isinstance(text, str):
-            raise InputError(f"the text must be a str, not {type(text).__name__}")
-        if not text.isascii():
-            # A lone surrogate has no UTF-8. Its stand-in has the same length, so offsets hold.
-            text = text.encode("utf-8", "replace").decode()
-        found = (
-            find_mentions(self._knowledge, text) if spans is None else checked_spans(text, spans)
-        )
-        if lists is None:
-            return Document("", text, found)
-        if spans is None or len(lists) != len(found):
+    def _document(
+        self, text: str, spans: Spans | None, lists: CandidateLists | None, mentions: str
+    ) -> tuple[Document, list[bool]]:
+        """The document with its given or found spans, and which of the found ones are names."""
+        text = checked_text(text)
+        if mentions not in MENTIONS:
+            raise InputError(f"mentions must be 'all' or 'names', not {mentions!r}")
+        given = None if spans is None else checked_spans(text, spans)
+        if lists is not None and (given is None or len(lists) != len(given)):
             raise InputError("candidates need spans, and one list of titles for each span")
-        return Document("", text, found, candidates=checked_candidates(lists))
+        if given is not None:
+            listed = None if lists is None else checked_candidates(lists)
+            return Document("", text, given, candidates=listed), []
+        found = find_mentions(self._knowledge, text, concepts=mentions == "all")
+        return Document("", text, list(found)), list(found.values())
 
-    def _candidates(self, passage: Passage, ranking: Ranking) -> list[tuple[Candidate, ...]]:
-        """Each mention's candidates, the best first."""
-        order = passage.groups.order(ranking.scores)
-        pages = [self._page(entity) for entity in passage.entities.tolist()]
-        columns = passage.slot, ranking.confidence, passage.prior, passage.links.astype(int)
-        ranked = [
-            Candidate(passage.titles[slot], confidence, prior, links, *pages[slot])
-            for slot, confidence, prior, links in zip(
-                *(one[order].tolist() for one in columns), strict=True
+    def _rows(
+        self, passage: Passage, ranking: Ranking, place: int, allowed: frozenset[int] | None
+    ) -> Array:
+        """The rows of a mention's candidates that have an allowed type, the best first."""
+        offsets = passage.groups.offsets
+        rows = ranking.order[offsets[place] : offsets[place + 1]]
+        if allowed is None:
+            return rows
+        return rows[np.isin(passage.types[passage.slot[rows]], list(allowed))]
+
+    def _candidates(self, passage: Passage, ranking: Ranking, rows: Array) -> tuple[Candidate, ...]:
+        slots = passage.slot[rows]
+        return tuple(
+            Candidate(passage.titles[slot], confidence, prior, int(links), **self._fields(entity))
+            for slot, entity, confidence, prior, links in zip(
+                slots.tolist(),
+                passage.entities[slots].tolist(),
+                ranking.confidence[rows].tolist(),
+                passage.prior[rows].tolist(),
+                passage.links[rows].tolist(),
+                strict=True,
             )
-        ]
-        offsets = passage.groups.offsets.tolist()
-        return [tuple(ranked[start:end]) for start, end in pairwise(offsets)]
+        )
 
-    def _look_up_page(self, entity: int) -> tuple[int | None, str | None, str | None]:
+    def _look_up_fields(self, entity: int) -> dict[str, Any]:
         if entity < 0:
-            return None, None, None
+            return dict.fromkeys(_ENTITY_FIELDS)
         entities = self._knowledge.entities
-        return entities.page_id(entity), entities.url(entity), entities.wikidata_id(entity)
+        return {
+            "page_id": entities.page_id(entity),
+            "url": entities.url(entity),
+            "wikidata_id": entities.wikidata_id(entity),
+            "type": self._knowledge.types.name(entity),
+            "description": self._descriptions.get(entity),
+        }
 
 
-def _mention(
-    text: str, span: tuple[int, int], ranked: tuple[Candidate, ...], threshold: float
-) -> Mention:
+def _mention(text: str, span: Span, ranked: tuple[Candidate, ...], threshold: float) -> Mention:
     start, end = span
-    surface = text[start:end]
-    if not ranked or ranked[0].confidence < threshold:
-        confidence = ranked[0].confidence if ranked else 0.0
-        return Mention(start, end, surface, None, confidence, None, None, None, ranked)
-    best = ranked[0]
-    page = best.page_id, best.url, best.wikidata_id
-    return Mention(start, end, surface, best.entity, best.confidence, *page, ranked)
+    confidence = ranked[0].confidence if ranked else 0.0
+    best = ranked[0] if ranked and confidence >= threshold else None
+    fields: dict[str, Any] = {name: best and getattr(best, name) for name in _ENTITY_FIELDS}
+    entity = best.entity if best else None
+    return Mention(start, end, text[start:end], entity, confidence, candidates=ranked, **fields)

@@ -123,6 +123,11 @@ class Passage(_Memo):
         return first, np.maximum(first, np.searchsorted(self.tokens.starts, ends))
 
     @cached_property
+    def types(self) -> Array:
+        """Each slot's type, as its place in `TYPES`, or -1."""
+        return np.where(self.entities >= 0, self.knowledge.types.codes[self.entities], -1)
+
+    @cached_property
     def has_vector(self) -> Array:
         """Which slots have a trained vector."""
         return (self.entities >= 0) & (self.knowledge.vectors.entity_norms[self.entities] > 0)

@@ -8,7 +8,8 @@ class Candidate:
     """An entity that a mention may name.
 
     `confidence` is the calibrated probability that it is the right one. `prior` is P(e|m), and
-    `links` counts all links to the entity.
+    `links` counts all links to the entity. `type` is person, organization, place or other, and
+    `description` is the first sentence of its page; each is None where it is not known.
     """
 
     entity: str
@@ -18,6 +19,8 @@ class Candidate:
     page_id: int | None
     url: str | None
     wikidata_id: str | None
+    type: str | None = None
+    description: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +39,8 @@ class Mention:
     url: str | None
     wikidata_id: str | None
     candidates: tuple[Candidate, ...]
+    type: str | None = None
+    description: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

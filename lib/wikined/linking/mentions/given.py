@@ -1,12 +1,37 @@
-"""Checking the spans and candidates that users give."""
+"""Checking the spans, candidates and options that users give."""
 
 from collections.abc import Iterable, Sequence
 from operator import index
 
 import numpy as np
 
+from wikined.kb.entity_types import TYPES, EntityTypes
 from wikined.linking.documents import ListedCandidate, Span
 from wikined.store.errors import InputError
+
+
+def checked_text(text: object) -> str:
+    """The text, with a stand-in of the same length for each lone surrogate, which has no UTF-8."""
+    if not isinstance(text, str):
+        raise InputError(f"the text must be a str, not {type(text).__name__}")
+    return text if text.isascii() else text.encode("utf-8", "replace").decode()
+
+
+def checked_types(types: str | Iterable[str] | None, model: EntityTypes) -> frozenset[int] | None:
+    """The codes of these types, which may also come as one string with commas."""
+    if types is None:
+        return None
+    if not isinstance(types, Iterable):
+        raise InputError(f"types must be a list of names, not {types!r}")
+    names = [str(name).strip() for name in (types.split(",") if isinstance(types, str) else types)]
+    if not names or any(name.lower() not in TYPES for name in names):
+        raise InputError(f"types must be among {', '.join(TYPES)}, not {','.join(names)!r}")
+    if not model.known:
+        raise InputError(
+            "this model knows no types: it was built by an earlier wikined, or its pages have "
+            "too few infoboxes to learn them from"
+        )
+    return frozenset(TYPES.index(name.lower()) for name in names)
 
 
 def checked_spans(text: str, spans: Iterable[Sequence[int]]) -> list[Span]:

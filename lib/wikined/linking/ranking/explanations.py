@@ -12,13 +12,12 @@ _PULLS = 8
 
 
 def explain(
-    ranker: Ranker, passage: Passage, ranking: Ranking, place: int, mention: Mention
+    ranker: Ranker, passage: Passage, ranking: Ranking, rows: Array, mention: Mention
 ) -> Explanation:
-    """Explain the decision on the passage's mention number `place`, which has candidates."""
+    """Explain the decision among one mention's `rows`, of which the first is the best."""
     groups = passage.groups
-    winner, *rivals = groups.order(ranking.scores)[
-        groups.offsets[place] : groups.offsets[place + 1]
-    ]
+    winner, *rivals = rows
+    place = groups.mention[winner]
     baseline, added = ranker.step_two.contributions(ranking.rows[winner])
     features = [
         Contribution(name, None if np.isnan(value) else float(value), float(amount))

@@ -22,11 +22,15 @@ FORESTS = ("step_one", "step_two", "confidence")
 
 @dataclass(frozen=True)
 class Ranking:
-    """For each row of a passage: its features in step two, its score and its confidence."""
+    """For each row of a passage: its features in step two, its score and its confidence.
+
+    `order` lists the rows mention by mention, each one's best first.
+    """
 
     rows: Array
     scores: Array
     confidence: Array
+    order: Array
 
 
 class Ranker:
@@ -64,7 +68,7 @@ class Ranker:
         confidence = shares * scale
         winners = groups.winners(scores)
         confidence[winners] = best[winners]
-        return Ranking(rows, scores, confidence)
+        return Ranking(rows, scores, confidence, groups.order(scores))
 
 
 def winner_rows(groups: Groups, rows: Array, scores: Array) -> Array:
