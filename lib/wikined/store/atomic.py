@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
@@ -24,26 +24,36 @@ def atomic_file(path: Path) -> Iterator[Path]:
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         yield partial
-        with partial.open("rb") as written:
-            os.fsync(written.fileno())
+        _sync(partial)
         partial.replace(path)
+        _sync_folder(path.parent)
     finally:
         remove(partial)
 
 
 @contextmanager
 def atomic_folder(path: Path) -> Iterator[Path]:
-    """Yield an empty hidden folder that takes the place of `path` once the block ends well."""
-    partial = path.with_name(f".{path.name}.partial")
+    """Yield an empty hidden folder that takes the place of `path` once the block ends well.
+
+    No rename replaces a folder, so the earlier one steps aside, and is deleted only when the new
+    one is on the disk under its name. After a kill between the two renames, the next call puts the
+    earlier one back.
+    """
+    partial, earlier = (path.with_name(f".{path.name}.{role}") for role in ("partial", "earlier"))
+    _settle(path, earlier)
     remove(partial)
     partial.mkdir(parents=True)
     try:
         yield partial
-        for leftover in partial.rglob(".*.partial"):
+        for leftover in list(partial.rglob(".*.partial")):
             remove(leftover)
-        remove(path)
+        _sync_tree(partial)
+        if os.path.lexists(path):
+            path.rename(earlier)
         partial.rename(path)
+        _sync_folder(path.parent)
     finally:
+        _settle(path, earlier)
         remove(partial)
 
 
@@ -52,3 +62,31 @@ def write_json(path: Path, value: object) -> None:
     text = json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False)
     with atomic_file(path) as partial:
         partial.write_text(text + "\n", encoding="utf-8")
+
+
+def _settle(path: Path, earlier: Path) -> None:
+    """Delete a folder that stepped aside if another took its place, and else put it back."""
+    if os.path.lexists(path):
+        remove(earlier)
+    elif os.path.lexists(earlier):
+        earlier.rename(path)
+
+
+def _sync_tree(folder: Path) -> None:
+    for path in folder.iterdir():
+        if not path.is_symlink():
+            (_sync_tree if path.is_dir() else _sync)(path)
+    _sync_folder(folder)
+
+
+def _sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # some network file systems cannot
+        _sync(folder)
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
