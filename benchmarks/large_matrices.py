@@ -16,6 +16,7 @@ from wikined.embedding.jobs import TrainingData
 from wikined.embedding.params import EmbedParams
 from wikined.embedding.trainer import train
 from wikined.embedding.vectors import Vectors, write_vectors
+from wikined.kb.corpus import Corpus
 from wikined.store.arrays import Array
 from wikined.store.parts import write_part
 
@@ -32,12 +33,15 @@ def generate(entities: int, pages: int) -> TrainingData:
     topics = np.repeat(np.arange(pages) % TOPICS, PAGE_LENGTH)
     tokens, starts = of_topic(topics, WORDS), np.arange(0, len(topics), 20)
     link_topics = np.repeat(np.arange(USED_ENTITIES) % TOPICS, LINKS)
-    return TrainingData(
+    corpus = Corpus(
         tokens=tokens,
         page_offsets=np.arange(pages + 1) * PAGE_LENGTH,
         anchor_starts=starts,
         anchor_ends=starts + 1,
         anchor_entities=unused + of_topic(topics[starts], USED_ENTITIES),
+    )
+    return TrainingData(
+        corpus=corpus,
         word_counts=np.bincount(tokens, minlength=WORDS),
         link_offsets=np.maximum(np.arange(entities + 1) - unused, 0) * LINKS,
         links=unused + of_topic(link_topics, USED_ENTITIES),

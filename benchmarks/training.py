@@ -49,15 +49,15 @@ def first_pages(corpus: Corpus, most_tokens: int) -> tuple[TrainingData, Array]:
     positions, ids = np.zeros(0, np.int64), np.zeros(0, np.int32)
     words, pages = renumber[tokens[kept]], np.searchsorted(kept, offsets)
     one_entity = np.zeros(2, np.int64)
-    data = TrainingData(words, pages, positions, positions, ids, counts[former], one_entity, ids)
-    return data, former
+    without_anchors = Corpus(words, pages, positions, positions, ids)
+    return TrainingData(without_anchors, counts[former], one_entity, ids), former
 
 
-def write_lines(path: Path, data: TrainingData, words: list[str]) -> None:
+def write_lines(path: Path, corpus: Corpus, words: list[str]) -> None:
     """The same tokens as text for gensim."""
     spellings = np.array(words, object)
     with path.open("w", encoding="utf-8") as file:
-        for page in np.split(data.tokens, data.page_offsets[1:-1]):
+        for page in np.split(corpus.tokens, corpus.page_offsets[1:-1]):
             for first in range(0, len(page), GENSIM_LINE):
                 file.write(" ".join(spellings[page[first : first + GENSIM_LINE]]) + "\n")
 
@@ -142,7 +142,7 @@ def main() -> None:
 
     with TemporaryDirectory() as name:
         scratch = Path(name)
-        write_lines(scratch / "lines.txt", data, words)
+        write_lines(scratch / "lines.txt", data.corpus, words)
 
         def ours(params: EmbedParams = params) -> float:
             if whole:
@@ -160,8 +160,8 @@ def main() -> None:
             return taken
 
         ours(params.model_copy(update={"dim": 1, "epochs": 1, "window": 1}))  # compiles
-        print(f"{len(data.tokens):,} tokens, {len(words):,} words; {params}")
-        tokens = len(data.tokens) * params.epochs
+        print(f"{len(data.corpus.tokens):,} tokens, {len(words):,} words; {params}")
+        tokens = len(data.corpus.tokens) * params.epochs
         compare({"wikined": ours, "gensim": theirs}, args.repeats, tokens, "tokens")
     for trainer, values in scores.items():
         print(f"{trainer:14}{statistics.median(values):14.3f} on {args.pairs.name}")

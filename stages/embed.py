@@ -18,11 +18,7 @@ def main() -> None:
     model, work = Path("model"), Path(".work/embed")
     corpus, graph = Corpus.open(Path("artifacts/corpus")), LinkGraph(model)
     data = TrainingData(
-        tokens=corpus.tokens,
-        page_offsets=corpus.page_offsets,
-        anchor_starts=corpus.anchor_starts,
-        anchor_ends=corpus.anchor_ends,
-        anchor_entities=corpus.anchor_entities,
+        corpus=corpus,
         word_counts=Vocabulary(model).counts,
         link_offsets=graph.out_offsets,
         links=graph.out_links,

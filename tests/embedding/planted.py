@@ -4,6 +4,7 @@ import numpy as np
 
 from wikined.embedding.jobs import TrainingData
 from wikined.embedding.params import EmbedParams
+from wikined.kb.corpus import Corpus
 
 TOPICS, WORDS, ENTITIES = 4, 200, 120  # an id's topic is the id modulo TOPICS
 PAGES, PAGE_LENGTH, ANCHOR_EVERY, LINKS = 100, 200, 20, 10
@@ -25,12 +26,15 @@ def planted_data(seed=0):
     topics = np.repeat(np.arange(PAGES) % TOPICS, PAGE_LENGTH)
     tokens = of_topic(topics, WORDS)
     starts = np.arange(5, len(tokens), ANCHOR_EVERY)
-    return TrainingData(
+    corpus = Corpus(
         tokens=tokens,
         page_offsets=np.arange(PAGES + 1) * PAGE_LENGTH,
         anchor_starts=starts,
         anchor_ends=starts + 2,
         anchor_entities=of_topic(topics[starts], ENTITIES),
+    )
+    return TrainingData(
+        corpus=corpus,
         word_counts=np.bincount(tokens, minlength=WORDS + 1),
         link_offsets=np.minimum(np.arange(ENTITIES + 2), ENTITIES) * LINKS,
         links=of_topic(np.repeat(np.arange(ENTITIES) % TOPICS, LINKS), ENTITIES),

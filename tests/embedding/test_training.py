@@ -136,7 +136,7 @@ def test_only_a_whole_checkpoint_of_the_same_run_is_used(tmp_path, capsys, chang
     elif change == "cut off":
         checkpoint.write_bytes(checkpoint.read_bytes()[:-4])
     elif change != "nothing":
-        (data.tokens if change == "token" else data.links)[-1] ^= 1
+        (data.corpus.tokens if change == "token" else data.links)[-1] ^= 1
     vectors = train(data, params, tmp_path).vectors
     assert ("going on from" in capsys.readouterr().err) == checkpoint.exists()
     assert checkpoint.exists() == (change == "nothing")
@@ -155,6 +155,17 @@ def test_the_automatic_rate_backs_off(tmp_path, monkeypatch, capsys):
     assert "100 is too high" in capsys.readouterr().err
     given = train(DATA, settings(learning_rate=0.025), tmp_path / "given").vectors
     np.testing.assert_array_equal(backed_off, given)
+
+
+def test_a_run_that_backed_off_goes_on_from_its_checkpoint(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("wikined.embedding.trainer._AUTO_RATES", [100.0, 0.025, 0.01])
+    params = settings(learning_rate="auto")
+    unbroken = train(DATA, params, tmp_path, checkpoint_seconds=0).vectors
+    assert "100 is too high" in capsys.readouterr().err
+    resumed = train(DATA, params, tmp_path).vectors
+    said = capsys.readouterr().err
+    assert "going on from a checkpoint" in said and "too high" not in said
+    np.testing.assert_array_equal(resumed, unbroken)
 
 
 def test_matrices_too_big_for_the_machine_are_refused(tmp_path):

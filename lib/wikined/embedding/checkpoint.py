@@ -15,29 +15,35 @@ _CODE = ("jobs", "kernel", "matrix", "products", "sampling", "simd", "tiling", "
 
 
 class Checkpoint:
-    """One file in a folder of its own, named by the run's fingerprint.
+    """One file in a folder of its own, named by the run's fingerprint and its learning rate.
 
-    It holds the number of finished jobs, the losses and the matrix, as raw bytes.
+    It holds the number of finished jobs, the losses and the matrix, as raw bytes. The rate stands
+    apart because a run with `learning_rate: auto` may try several.
     """
 
     def __init__(self, folder: Path, data: TrainingData, params: EmbedParams) -> None:
-        self._folder, self._data, self._params = folder, data, params
+        self.folder, self._data, self._params = folder, data, params
 
-    def save(self, finished: int, losses: Array, matrix: Array) -> None:
+    def exists(self, rate: float) -> bool:
+        """Whether this run was saved while it trained at this rate."""
+        return any(path == self._path(rate) for path in self.folder.glob("*"))
+
+    def save(self, rate: float, finished: int, losses: Array, matrix: Array) -> None:
         """Replace the checkpoint. No thread may be training."""
-        with atomic_file(self._path) as partial, partial.open("wb") as file:
+        with atomic_file(self._path(rate)) as partial, partial.open("wb") as file:
             for array in (np.array([finished], np.int64), losses, matrix):
                 file.write(array.data)
 
-    def restore(self, losses: Array, matrix: Array) -> int:
+    def restore(self, rate: float, losses: Array, matrix: Array) -> int:
         """Fill both arrays and return the number of finished jobs: 0 if there is no checkpoint.
 
-        Whatever else is in the folder, half-written or from another run, is deleted.
+        Whatever else is in the folder, half-written or from another run or rate, is deleted.
         """
         finished = np.zeros(1, np.int64)
         arrays = (finished, losses, matrix)
-        for path in self._folder.glob("*"):
-            if path != self._path or path.stat().st_size != sum(array.nbytes for array in arrays):
+        size = sum(array.nbytes for array in arrays)
+        for path in self.folder.glob("*"):
+            if path != self._path(rate) or path.stat().st_size != size:
                 remove(path)
                 continue
             with path.open("rb") as file:
@@ -45,12 +51,16 @@ class Checkpoint:
                     file.readinto(array.data)
         return int(finished[0])
 
+    def _path(self, rate: float) -> Path:
+        return self.folder / f"{self._fingerprint}-{rate}.checkpoint"
+
     @cached_property
-    def _path(self) -> Path:
+    def _fingerprint(self) -> str:
+        # It reads the whole corpus, so it waits until there is a file to name.
         digest = hashlib.sha1(self._params.model_dump_json().encode(), usedforsecurity=False)
         for module in _CODE:
             digest.update(Path(__file__).with_name(f"{module}.py").read_bytes())
-        for array in self._data:
+        for array in self._data.arrays():
             digest.update(f"{array.dtype}{array.shape}".encode())
             digest.update(array.data)
-        return self._folder / f"{digest.hexdigest()}.checkpoint"
+        return digest.hexdigest()

@@ -20,6 +20,7 @@ from wikined.embedding.tiling import (
     subsample,
     text_tiles,
 )
+from wikined.kb.corpus import Corpus
 from wikined.store.arrays import Array, offsets_of
 
 OBJECTIVES = ("words", "anchors", "graph")
@@ -28,16 +29,16 @@ _FEWEST_JOBS = 50  # in an epoch, so that the rate falls smoothly on a small cor
 
 
 class TrainingData(NamedTuple):
-    """The corpus (see `kb.corpus`), the words' counts, and each entity's out-links."""
+    """The corpus, the words' counts, and each entity's out-links."""
 
-    tokens: Array
-    page_offsets: Array
-    anchor_starts: Array
-    anchor_ends: Array
-    anchor_entities: Array
+    corpus: Corpus
     word_counts: Array
     link_offsets: Array
     links: Array
+
+    def arrays(self) -> list[Array]:
+        """Everything that training reads."""
+        return [*self.corpus.arrays(), self.word_counts, self.link_offsets, self.links]
 
     @property
     def rows(self) -> int:
@@ -64,8 +65,8 @@ class Jobs:
 
     def __init__(self, data: TrainingData, params: EmbedParams) -> None:
         self._data, self._params = data, params
-        self._text = _text_of(data, params.anchors)
-        self._page_sizes = np.diff(data.page_offsets) * (params.words or params.anchors)
+        self._text = _text_of(data.corpus, params.anchors)
+        self._page_sizes = np.diff(data.corpus.page_offsets) * (params.words or params.anchors)
         self._source_sizes = np.diff(data.link_offsets) * params.graph
         size = int(self._page_sizes.sum() + self._source_sizes.sum())
         self.per_epoch = max(size // _JOB_SIZE, _FEWEST_JOBS)
@@ -123,12 +124,12 @@ class Jobs:
         return np.split(order, np.searchsorted(offsets, cuts))
 
 
-def _text_of(data: TrainingData, with_anchors: bool) -> Text:
+def _text_of(corpus: Corpus, with_anchors: bool) -> Text:
     return Text(
-        words=data.tokens,
-        page_offsets=data.page_offsets,
-        anchor_offsets=np.searchsorted(data.anchor_starts, data.page_offsets) * with_anchors,
-        anchor_starts=data.anchor_starts,
-        anchor_ends=data.anchor_ends,
-        anchor_entities=data.anchor_entities,
+        words=corpus.tokens,
+        page_offsets=corpus.page_offsets,
+        anchor_offsets=np.searchsorted(corpus.anchor_starts, corpus.page_offsets) * with_anchors,
+        anchor_starts=corpus.anchor_starts,
+        anchor_ends=corpus.anchor_ends,
+        anchor_entities=corpus.anchor_entities,
     )

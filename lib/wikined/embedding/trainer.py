@@ -53,13 +53,17 @@ def train(
     data: TrainingData, params: EmbedParams, work: Path, checkpoint_seconds: float = 300
 ) -> Trained:
     """Train, going on from the checkpoint in the folder `work` if it is of this very run."""
-    *bolder, last = _AUTO_RATES if params.learning_rate == "auto" else [params.learning_rate]
+    checkpoint = Checkpoint(work, data, params)
+    rates = _AUTO_RATES if params.learning_rate == "auto" else [params.learning_rate]
+    # The rates before that of a checkpoint have diverged already.
+    reached = next((place for place, rate in enumerate(rates) if checkpoint.exists(rate)), 0)
+    *bolder, last = rates[reached:]
     for rate in bolder:
         try:
-            return _train(data, _at_rate(params, rate), work, checkpoint_seconds)
+            return _train(data, _at_rate(params, rate), checkpoint, checkpoint_seconds)
         except _DivergedError:
             _say(f"a learning rate of {rate:g} is too high for these pages; trying half of it")
-    return _train(data, _at_rate(params, last), work, checkpoint_seconds)
+    return _train(data, _at_rate(params, last), checkpoint, checkpoint_seconds)
 
 
 def _at_rate(params: EmbedParams, rate: float) -> EmbedParams:
@@ -67,15 +71,16 @@ def _at_rate(params: EmbedParams, rate: float) -> EmbedParams:
 
 
 def _train(
-    data: TrainingData, params: EmbedParams, work: Path, checkpoint_seconds: float
+    data: TrainingData, params: EmbedParams, checkpoint: Checkpoint, checkpoint_seconds: float
 ) -> Trained:
+    work, rate = checkpoint.folder, float(params.learning_rate)
     cost = plan_cost(data.rows, params.dim, work)
     _say(f"{data.rows:,} vectors of {params.dim} numbers need {cost}")
     work.mkdir(parents=True, exist_ok=True)
-    jobs, checkpoint = Jobs(data, params), Checkpoint(work, data, params)
+    jobs = Jobs(data, params)
     matrix = map_matrix(data.rows, params.dim, None if cost.in_memory else work)
     losses = np.zeros((params.epochs * _POINTS_PER_EPOCH, len(OBJECTIVES), 2))
-    finished = checkpoint.restore(losses, matrix)
+    finished = checkpoint.restore(rate, losses, matrix)
 
     with ThreadPoolExecutor(thread_count()) as threads:
         if finished:
@@ -85,7 +90,7 @@ def _train(
         seconds = _seconds_per_job(jobs, matrix, threads) * (jobs.count - finished)
         _say(f"training on {thread_count()} thread(s) will take roughly {_duration(seconds)}")
 
-        tokens = len(data.tokens) * params.epochs
+        tokens = len(data.corpus.tokens) * params.epochs
         due = time.monotonic() + checkpoint_seconds
         with progress_bar("embed", tokens * (1 - finished / jobs.count), "token") as bar:
             while finished < jobs.count:
@@ -98,7 +103,7 @@ def _train(
                     finished += 1
                     bar.update(min(tokens / jobs.count, bar.total - bar.n))
                 if finished < jobs.count and (started := time.monotonic()) >= due:
-                    checkpoint.save(finished, losses, matrix)
+                    checkpoint.save(rate, finished, losses, matrix)
                     now = time.monotonic()
                     due = now + max(checkpoint_seconds, _CHECKPOINT_PATIENCE * (now - started))
 

@@ -13,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from wikined.kb.corpus import Corpus
 from wikined.kb.entities import EntityTable
 from wikined.kb.pages import KbShard, link_spans, map_kb, resolve, unnest
 from wikined.kb.params import VocabParams
@@ -29,14 +30,6 @@ from wikined.text.hashing import hash_spans
 from wikined.text.nouns import context_rule, mark_nouns
 from wikined.text.surfaces import EXACT
 from wikined.text.tokens import Tokenizer, word_lines
-
-_CORPUS_TYPES = {
-    "tokens": np.int32,
-    "page_offsets": np.int64,
-    "anchor_starts": np.int64,
-    "anchor_ends": np.int64,
-    "anchor_entities": np.int32,
-}
 
 
 def build_vocabulary(
@@ -128,8 +121,8 @@ def _write_corpus(
     capitals = np.zeros(len(by_word.keys), np.int64)
     with ExitStack() as stack:
         out = {
-            name: stack.enter_context(ArrayWriter(folder / f"{name}.npy", dtype))
-            for name, dtype in _CORPUS_TYPES.items()
+            name: stack.enter_context(ArrayWriter(path, dtype))
+            for name, (path, dtype) in Corpus.files(folder).items()
         }
         out["page_offsets"].append(np.zeros(1))
         for shard in shards:

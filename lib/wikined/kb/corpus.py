@@ -1,8 +1,10 @@
 """The text that vectors are trained on."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Self
+
+import numpy as np
 
 from wikined.store.arrays import Array, open_array
 
@@ -15,13 +17,24 @@ class Corpus:
     inside its page like any other.
     """
 
-    tokens: Array
-    page_offsets: Array
-    anchor_starts: Array
-    anchor_ends: Array
-    anchor_entities: Array
+    tokens: Array = field(metadata={"dtype": np.int32})
+    page_offsets: Array = field(metadata={"dtype": np.int64})
+    anchor_starts: Array = field(metadata={"dtype": np.int64})
+    anchor_ends: Array = field(metadata={"dtype": np.int64})
+    anchor_entities: Array = field(metadata={"dtype": np.int32})
+
+    @classmethod
+    def files(cls, folder: Path) -> dict[str, tuple[Path, type]]:
+        """The file and the dtype of each array."""
+        return {
+            one.name: (folder / f"{one.name}.npy", one.metadata["dtype"]) for one in fields(cls)
+        }
 
     @classmethod
     def open(cls, folder: Path) -> Self:
         """Map the arrays."""
-        return cls(*(open_array(folder / f"{field.name}.npy") for field in fields(cls)))
+        return cls(**{name: open_array(path) for name, (path, _) in cls.files(folder).items()})
+
+    def arrays(self) -> list[Array]:
+        """All arrays, in the order of the fields."""
+        return [getattr(self, one.name) for one in fields(self)]
