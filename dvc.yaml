@@ -34,6 +34,7 @@ stages:
       - stages/extract.py
       - lib/wikined/__init__.py
       - lib/wikined/store/atomic.py
+      - lib/wikined/store/batches.py
       - lib/wikined/store/errors.py
       - lib/wikined/store/parallel
       - lib/wikined/store/params.py
@@ -78,7 +79,16 @@ stages:
       - lib/wikined/kb/spill.py
       - lib/wikined/kb/split.py
       - lib/wikined/kb/stored.py
-      - lib/wikined/store
+      - lib/wikined/store/arrays.py
+      - lib/wikined/store/atomic.py
+      - lib/wikined/store/compiled.py
+      - lib/wikined/store/errors.py
+      - lib/wikined/store/parallel
+      - lib/wikined/store/params.py
+      - lib/wikined/store/parts.py
+      - lib/wikined/store/progress.py
+      - lib/wikined/store/tables.py
+      - lib/wikined/store/textfile.py
       - lib/wikined/text/characters.py
       - lib/wikined/text/columns.py
       - lib/wikined/text/hashing.py
@@ -131,12 +141,22 @@ stages:
       - stages/vocab.py
       - lib/wikined/__init__.py
       - lib/wikined/kb/build_vocabulary.py
+      - lib/wikined/kb/corpus.py
       - lib/wikined/kb/entities.py
       - lib/wikined/kb/pages.py
       - lib/wikined/kb/params.py
       - lib/wikined/kb/spill.py
       - lib/wikined/kb/stored.py
-      - lib/wikined/store
+      - lib/wikined/store/arrays.py
+      - lib/wikined/store/atomic.py
+      - lib/wikined/store/compiled.py
+      - lib/wikined/store/errors.py
+      - lib/wikined/store/parallel
+      - lib/wikined/store/params.py
+      - lib/wikined/store/parts.py
+      - lib/wikined/store/progress.py
+      - lib/wikined/store/tables.py
+      - lib/wikined/store/textfile.py
       - lib/wikined/text/characters.py
       - lib/wikined/text/columns.py
       - lib/wikined/text/hashing.py
@@ -200,7 +220,16 @@ stages:
       - lib/wikined/kb/redirects.py
       - lib/wikined/kb/spill.py
       - lib/wikined/kb/stored.py
-      - lib/wikined/store
+      - lib/wikined/store/arrays.py
+      - lib/wikined/store/atomic.py
+      - lib/wikined/store/compiled.py
+      - lib/wikined/store/errors.py
+      - lib/wikined/store/parallel
+      - lib/wikined/store/params.py
+      - lib/wikined/store/parts.py
+      - lib/wikined/store/progress.py
+      - lib/wikined/store/tables.py
+      - lib/wikined/store/textfile.py
       - lib/wikined/text/characters.py
       - lib/wikined/text/columns.py
       - lib/wikined/text/hashing.py
@@ -341,7 +370,16 @@ stages:
         - lib/wikined/linking/passage_reader.py
         - lib/wikined/linking/recipe.py
         - lib/wikined/linking/sections.py
-        - lib/wikined/store
+        - lib/wikined/store/arrays.py
+        - lib/wikined/store/atomic.py
+        - lib/wikined/store/compiled.py
+        - lib/wikined/store/errors.py
+        - lib/wikined/store/parallel
+        - lib/wikined/store/params.py
+        - lib/wikined/store/parts.py
+        - lib/wikined/store/progress.py
+        - lib/wikined/store/tables.py
+        - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
@@ -399,7 +437,16 @@ stages:
         - lib/wikined/linking/ranking/scorer.py
         - lib/wikined/linking/recipe.py
         - lib/wikined/linking/sections.py
-        - lib/wikined/store
+        - lib/wikined/store/arrays.py
+        - lib/wikined/store/atomic.py
+        - lib/wikined/store/compiled.py
+        - lib/wikined/store/errors.py
+        - lib/wikined/store/parallel
+        - lib/wikined/store/params.py
+        - lib/wikined/store/parts.py
+        - lib/wikined/store/progress.py
+        - lib/wikined/store/tables.py
+        - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
@@ -458,7 +505,16 @@ stages:
         - lib/wikined/linking/ranking/scorer.py
         - lib/wikined/linking/recipe.py
         - lib/wikined/linking/sections.py
-        - lib/wikined/store
+        - lib/wikined/store/arrays.py
+        - lib/wikined/store/atomic.py
+        - lib/wikined/store/compiled.py
+        - lib/wikined/store/errors.py
+        - lib/wikined/store/parallel
+        - lib/wikined/store/params.py
+        - lib/wikined/store/parts.py
+        - lib/wikined/store/progress.py
+        - lib/wikined/store/tables.py
+        - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
@@ -520,6 +576,7 @@ stages:
         - lib/wikined/linking
         - lib/wikined/store/arrays.py
         - lib/wikined/store/atomic.py
+        - lib/wikined/store/batches.py
         - lib/wikined/store/compiled.py
         - lib/wikined/store/errors.py
         - lib/wikined/store/parallel

@@ -1,5 +1,7 @@
 import json
+import os
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ from pydantic import Field
 
 from wikined.store.arrays import offsets_of, open_array
 from wikined.store.atomic import atomic_file, atomic_folder, write_json
+from wikined.store.batches import batched
 from wikined.store.errors import InputError
 from wikined.store.parallel.threads import thread_count
 from wikined.store.params import Params, read_params
@@ -36,6 +39,47 @@ def test_a_folder_is_replaced_whole_or_not_at_all(tmp_path):
         (folder / "later").touch()
         (folder / ".later.123.partial").touch()  # of a worker that was killed
     assert sorted(tmp_path.rglob("*")) == [path, path / "later"]
+
+
+def test_the_earlier_folder_outlives_a_rename_that_fails(tmp_path, monkeypatch):
+    path, rename = tmp_path / "out", Path.rename
+    write_json(path / "earlier", 1)
+
+    def refuse_the_new_folder(source, target):
+        if (source / "later").exists():
+            raise OSError("no room for the name")
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "rename", refuse_the_new_folder)
+    with pytest.raises(OSError, match="no room"), atomic_folder(path) as folder:
+        (folder / "later").touch()
+    assert sorted(tmp_path.rglob("*")) == [path, path / "earlier"]
+
+
+def test_a_folder_that_a_kill_left_aside_is_put_back(tmp_path):
+    write_json(tmp_path / ".out.earlier/earlier", 1)
+    with atomic_folder(tmp_path / "out"):
+        assert (tmp_path / "out/earlier").is_file()
+
+
+def test_a_folder_is_on_the_disk_before_it_gets_its_name(tmp_path, monkeypatch):
+    path, was_named = tmp_path / "out", {}
+    monkeypatch.setattr(
+        os, "fsync", lambda fd: was_named.update({os.fstat(fd).st_ino: path.exists()})
+    )
+    with atomic_folder(path) as folder:
+        (folder / "inner").mkdir()
+        (folder / "inner/file").touch()
+        (folder / "dangling").symlink_to("nowhere")
+    expected = {path: False, path / "inner": False, path / "inner/file": False, tmp_path: True}
+    assert was_named == {synced.stat().st_ino: named for synced, named in expected.items()}
+
+
+def test_a_batch_ends_at_its_size_or_its_count():
+    words = ["a", "bbbbb", "cc", "d", "", "", "", "e"]
+    assert list(batched(words, 3, len, 3)) == [["a", "bbbbb"], ["cc", "d"], ["", "", ""], ["e"]]
+    assert list(batched(range(4), 2)) == [[0, 1], [2, 3]]
+    assert list(batched([], 2)) == []
 
 
 def test_offsets_pass_32_bits_and_arrays_open_read_only(tmp_path):

@@ -11,6 +11,7 @@ from pathlib import Path
 from wikined.app.link_output import Linked, as_record, choose_format, write_results
 from wikined.linking.documents import Document
 from wikined.linking.linker import Linker
+from wikined.store.batches import batched
 from wikined.store.errors import InputError
 from wikined.store.textfile import decode, read_text
 
@@ -66,7 +67,7 @@ def _read(file: str, input_format: str | None) -> Iterator[Document]:
 
 
 def _link_all(options: _Options, documents: Iterable[Document]) -> Iterator[Linked]:
-    batches = _batches(documents)
+    batches = batched(documents, _BATCH_CHARACTERS, lambda one: len(one.text), _BATCH_DOCUMENTS)
     first = list(islice(batches, _BATCHES_WORTH_WORKERS))
     if len(first) < _BATCHES_WORTH_WORKERS:
         return chain.from_iterable(_link_batch(options, batch) for batch in first)
@@ -74,19 +75,6 @@ def _link_all(options: _Options, documents: Iterable[Document]) -> Iterator[Link
 
     in_worker = partial(_link_batch, replace(options, model=options.model.absolute()))
     return chain.from_iterable(map_shards(in_worker, chain(first, batches)))
-
-
-def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    batch: list[Document] = []
-    characters = 0
-    for document in documents:
-        batch.append(document)
-        characters += len(document.text)
-        if characters >= _BATCH_CHARACTERS or len(batch) == _BATCH_DOCUMENTS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
 
 
 def _link_batch(options: _Options, batch: list[Document]) -> list[Linked]:

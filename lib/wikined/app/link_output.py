@@ -4,12 +4,12 @@ import json
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import redirect_stdout
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from wikined.app.terminal import one_line, printable, styled, table
 from wikined.store.atomic import atomic_file
+from wikined.store.batches import batched
 from wikined.store.errors import InputError
 
 Record = dict[str, Any]
@@ -137,5 +137,5 @@ def _write_parquet(results: Iterable[Linked], path: Path) -> None:
     )
     rows = (mention | {"id": str(result.id)} for result in results for mention in result.mentions)
     with pq.ParquetWriter(path, schema, compression="zstd") as writer:
-        while group := list(islice(rows, _ROWS_PER_GROUP)):
+        for group in batched(rows, _ROWS_PER_GROUP):
             writer.write_table(pa.Table.from_pylist(group, schema=schema))

@@ -13,6 +13,7 @@ from wikined.kb.entities import EntityTable
 from wikined.linking.documents import SPLITS, Document
 from wikined.linking.linker import Linker
 from wikined.linking.results import Mention
+from wikined.store.batches import batched
 from wikined.store.errors import InputError
 from wikined.store.parallel.shards import map_shards
 
@@ -36,14 +37,7 @@ def evaluate_path(
 
 def link_labelled(model: Path, documents: list[Document], ranker: str) -> list[Outcome]:
     """Link documents whose titles are resolved, on all cores if there are many."""
-    batches: list[list[Document]] = []
-    room = 0
-    for document in documents:
-        if room <= 0:
-            batches.append([])
-            room = _BATCH_CHARACTERS
-        batches[-1].append(document)
-        room -= len(document.text)
+    batches = list(batched(documents, _BATCH_CHARACTERS, lambda document: len(document.text)))
     label = "evaluate" if len(batches) > 1 else None
     linked = map_shards(partial(_link_batch, model.absolute(), ranker), batches, label)
     return [outcome for batch in linked for outcome in batch]

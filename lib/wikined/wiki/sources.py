@@ -6,9 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
-from typing import TypeVar
 
+from wikined.store.batches import batched
 from wikined.store.errors import InputError
 from wikined.store.parallel.threads import thread_count
 from wikined.wiki import own_pages
@@ -21,7 +22,6 @@ from wikined.wiki.dump.pages import read_pages, read_range
 from wikined.wiki.params import ExtractParams
 from wikined.wiki.site import Site
 
-Item = TypeVar("Item")
 # Yields one shard's pages, in whichever process it is sent to.
 ShardReader = Callable[[], Iterator[Page]]
 
@@ -50,13 +50,14 @@ class Sources:
         return list(shards) if can_seek else shards
 
     def _shards_of(self, path: Path) -> Iterator[ShardReader]:
-        header = self.headers[path]
+        header, limit = self.headers[path], dump_files.SHARD_BYTES
         if header is None:
-            for records in _batches(own_pages.read_records(path)):
+            for sized in batched(own_pages.read_records(path), limit, itemgetter(1)):
+                records = [record for record, _ in sized]
                 yield partial(own_pages.read_own_pages, path, self.site, records)
         elif compression(path) == "gzip":
             pages = split_pages(self._checked_chunks(path))
-            for batch in _batches((page, len(page.head) + len(page.revision)) for page in pages):
+            for batch in batched(pages, limit, lambda page: len(page.head) + len(page.revision)):
                 yield partial(read_pages, path, header, batch)
         else:
             for start, end in shard_ranges(path):
@@ -140,15 +141,3 @@ def _check_closed(path: Path, tail: bytes) -> None:
             f"{path} is cut off: it ends before </mediawiki>. Download it again, or use the "
             "pages that it has with -S extract.allow_cut_off=true"
         )
-
-
-def _batches(sized_items: Iterable[tuple[Item, int]]) -> Iterator[list[Item]]:
-    batch, total = [], 0
-    for item, size in sized_items:
-        batch.append(item)
-        total += size
-        if total >= dump_files.SHARD_BYTES:
-            yield batch
-            batch, total = [], 0
-    if batch:
-        yield batch
