@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint deps pins
+.PHONY: run test test-quick lint deps pins
 
 # Build a model from the default excerpt, show its scores, and link a sentence.
 run: $(VENV)/runtime.installed
@@ -14,6 +14,10 @@ run: $(VENV)/runtime.installed
 
 test: $(VENV)/dev.installed
 	$(BIN)/pytest
+
+# Without the tests that run a DVC build, a cluster or an install.
+test-quick: $(VENV)/dev.installed
+	$(BIN)/pytest -m "not slow"
 
 lint: $(VENV)/dev.installed
 	$(BIN)/ruff check .

@@ -1,4 +1,4 @@
-"""The toy wiki, and the one build of it that the tests share. Copy it before changing it."""
+"""The toy wiki, its frozen model, and one build of it. Copy them before changing them."""
 
 import os
 from pathlib import Path
@@ -6,7 +6,16 @@ from pathlib import Path
 import pytest
 
 import toy_wiki
-from command import build
+from command import ROOT, build
+
+_SLOW_FIXTURES = {"toy_project", "cluster", "outside_data"}
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` selects
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if _SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session")
@@ -25,8 +34,9 @@ def toy_project(request, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def toy_model(toy_project):
-    return toy_project / "model"
+def toy_model():
+    """The first release's model of the toy wiki, which needs no build."""
+    return ROOT / "tests/released/v1/extended"
 
 
 @pytest.fixture(scope="session")
