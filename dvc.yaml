@@ -12,9 +12,6 @@ stages:
       - artifacts/sample
     deps:
       - stages/sample.py
-      - lib/wikined/__init__.py
-      - lib/wikined/store/atomic.py
-      - lib/wikined/store/errors.py
 
   extract:
     desc: Articles with their links, and redirects
@@ -32,15 +29,8 @@ stages:
     deps:
       - ${dump}
       - stages/extract.py
-      - lib/wikined/__init__.py
-      - lib/wikined/store/atomic.py
       - lib/wikined/store/batches.py
-      - lib/wikined/store/errors.py
-      - lib/wikined/store/parallel
-      - lib/wikined/store/params.py
-      - lib/wikined/store/progress.py
       - lib/wikined/store/tables.py
-      - lib/wikined/store/textfile.py
       - lib/wikined/wiki/articles.py
       - lib/wikined/wiki/dump/bzip2_blocks.py
       - lib/wikined/wiki/dump/files.py
@@ -70,7 +60,6 @@ stages:
       - artifacts/redirects
       - artifacts/site.json
       - stages/entities.py
-      - lib/wikined/__init__.py
       - lib/wikined/kb/build_entities.py
       - lib/wikined/kb/entities.py
       - lib/wikined/kb/pages.py
@@ -80,15 +69,7 @@ stages:
       - lib/wikined/kb/split.py
       - lib/wikined/kb/stored.py
       - lib/wikined/store/arrays.py
-      - lib/wikined/store/atomic.py
-      - lib/wikined/store/compiled.py
-      - lib/wikined/store/errors.py
-      - lib/wikined/store/parallel
-      - lib/wikined/store/params.py
-      - lib/wikined/store/parts.py
-      - lib/wikined/store/progress.py
       - lib/wikined/store/tables.py
-      - lib/wikined/store/textfile.py
       - lib/wikined/text/characters.py
       - lib/wikined/text/columns.py
       - lib/wikined/text/hashing.py
@@ -109,16 +90,10 @@ stages:
         - ${item}
         - model/entities
         - stages/page_props.py
-        - lib/wikined/__init__.py
         - lib/wikined/kb/build_wikidata.py
         - lib/wikined/kb/entities.py
         - lib/wikined/kb/stored.py
         - lib/wikined/store/arrays.py
-        - lib/wikined/store/atomic.py
-        - lib/wikined/store/errors.py
-        - lib/wikined/store/params.py
-        - lib/wikined/store/parts.py
-        - lib/wikined/store/textfile.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
         - lib/wikined/wiki/dump/bzip2_blocks.py
@@ -139,7 +114,6 @@ stages:
       - artifacts/pages.parquet
       - model/entities
       - stages/vocab.py
-      - lib/wikined/__init__.py
       - lib/wikined/kb/build_vocabulary.py
       - lib/wikined/kb/corpus.py
       - lib/wikined/kb/entities.py
@@ -148,13 +122,6 @@ stages:
       - lib/wikined/kb/spill.py
       - lib/wikined/kb/stored.py
       - lib/wikined/store/arrays.py
-      - lib/wikined/store/atomic.py
-      - lib/wikined/store/compiled.py
-      - lib/wikined/store/errors.py
-      - lib/wikined/store/parallel
-      - lib/wikined/store/params.py
-      - lib/wikined/store/parts.py
-      - lib/wikined/store/progress.py
       - lib/wikined/store/tables.py
       - lib/wikined/store/textfile.py
       - lib/wikined/text/characters.py
@@ -176,19 +143,12 @@ stages:
       - artifacts/pages.parquet
       - model/entities
       - stages/link_graph.py
-      - lib/wikined/__init__.py
       - lib/wikined/kb/build_graph.py
       - lib/wikined/kb/entities.py
       - lib/wikined/kb/pages.py
       - lib/wikined/kb/spill.py
       - lib/wikined/kb/stored.py
       - lib/wikined/store/arrays.py
-      - lib/wikined/store/atomic.py
-      - lib/wikined/store/compiled.py
-      - lib/wikined/store/errors.py
-      - lib/wikined/store/parallel
-      - lib/wikined/store/parts.py
-      - lib/wikined/store/progress.py
       - lib/wikined/text/characters.py
       - lib/wikined/text/columns.py
       - lib/wikined/text/hashing.py
@@ -209,7 +169,6 @@ stages:
       - artifacts/pages.parquet
       - model/entities
       - stages/dictionary.py
-      - lib/wikined/__init__.py
       - lib/wikined/kb/build_dictionary.py
       - lib/wikined/kb/derived_names.py
       - lib/wikined/kb/entities.py
@@ -221,15 +180,7 @@ stages:
       - lib/wikined/kb/spill.py
       - lib/wikined/kb/stored.py
       - lib/wikined/store/arrays.py
-      - lib/wikined/store/atomic.py
-      - lib/wikined/store/compiled.py
-      - lib/wikined/store/errors.py
-      - lib/wikined/store/parallel
-      - lib/wikined/store/params.py
-      - lib/wikined/store/parts.py
-      - lib/wikined/store/progress.py
       - lib/wikined/store/tables.py
-      - lib/wikined/store/textfile.py
       - lib/wikined/text/characters.py
       - lib/wikined/text/columns.py
       - lib/wikined/text/hashing.py
@@ -250,13 +201,12 @@ stages:
       - plots/loss.csv
     deps:
       - artifacts/corpus
-      - model/entities
-      - model/words
-      - model/graph
+      - model/entities/titles
+      - model/words/words
+      - model/words/counts.npy
+      - model/graph/out_offsets.npy
+      - model/graph/out_links.npy
       - stages/embed.py
-      - lib/wikined/__init__.py
-      - lib/wikined/embedding/checkpoint.py
-      - lib/wikined/embedding/cost.py
       - lib/wikined/embedding/jobs.py
       - lib/wikined/embedding/kernel.py
       - lib/wikined/embedding/matrix.py
@@ -266,25 +216,9 @@ stages:
       - lib/wikined/embedding/simd.py
       - lib/wikined/embedding/tiling.py
       - lib/wikined/embedding/trainer.py
-      - lib/wikined/embedding/vectors.py
+      - lib/wikined/embedding/write_vectors.py
       - lib/wikined/kb/corpus.py
-      - lib/wikined/kb/graph.py
-      - lib/wikined/kb/stored.py
-      - lib/wikined/kb/vocabulary.py
       - lib/wikined/store/arrays.py
-      - lib/wikined/store/atomic.py
-      - lib/wikined/store/compiled.py
-      - lib/wikined/store/errors.py
-      - lib/wikined/store/parallel/threads.py
-      - lib/wikined/store/params.py
-      - lib/wikined/store/parts.py
-      - lib/wikined/store/progress.py
-      - lib/wikined/store/textfile.py
-      - lib/wikined/text/characters.py
-      - lib/wikined/text/hashing.py
-      - lib/wikined/text/scripts.py
-      - lib/wikined/text/surfaces.py
-      - lib/wikined/text/tokens.py
 
   documents:
     foreach: ${datasets}
@@ -302,7 +236,6 @@ stages:
         - artifacts/pages.parquet
         - model/entities
         - stages/documents.py
-        - lib/wikined/__init__.py
         - lib/wikined/datasets/aida.py
         - lib/wikined/datasets/detect.py
         - lib/wikined/datasets/gold.py
@@ -321,10 +254,6 @@ stages:
         - lib/wikined/learning/stored_documents.py
         - lib/wikined/linking/documents.py
         - lib/wikined/store/arrays.py
-        - lib/wikined/store/atomic.py
-        - lib/wikined/store/errors.py
-        - lib/wikined/store/params.py
-        - lib/wikined/store/parts.py
         - lib/wikined/store/tables.py
         - lib/wikined/store/textfile.py
         - lib/wikined/text/scripts.py
@@ -348,7 +277,6 @@ stages:
         - model/dictionary
         - model/vectors
         - stages/features.py
-        - lib/wikined/__init__.py
         - lib/wikined/embedding/vectors.py
         - lib/wikined/kb/dictionary.py
         - lib/wikined/kb/entities.py
@@ -371,15 +299,7 @@ stages:
         - lib/wikined/linking/recipe.py
         - lib/wikined/linking/sections.py
         - lib/wikined/store/arrays.py
-        - lib/wikined/store/atomic.py
-        - lib/wikined/store/compiled.py
-        - lib/wikined/store/errors.py
-        - lib/wikined/store/parallel
-        - lib/wikined/store/params.py
-        - lib/wikined/store/parts.py
-        - lib/wikined/store/progress.py
         - lib/wikined/store/tables.py
-        - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
@@ -408,7 +328,6 @@ stages:
         - model/dictionary
         - model/vectors
         - stages/rank.py
-        - lib/wikined/__init__.py
         - lib/wikined/embedding/vectors.py
         - lib/wikined/kb/dictionary.py
         - lib/wikined/kb/entities.py
@@ -438,15 +357,7 @@ stages:
         - lib/wikined/linking/recipe.py
         - lib/wikined/linking/sections.py
         - lib/wikined/store/arrays.py
-        - lib/wikined/store/atomic.py
-        - lib/wikined/store/compiled.py
-        - lib/wikined/store/errors.py
-        - lib/wikined/store/parallel
-        - lib/wikined/store/params.py
-        - lib/wikined/store/parts.py
-        - lib/wikined/store/progress.py
         - lib/wikined/store/tables.py
-        - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
@@ -476,7 +387,6 @@ stages:
         - model/vectors
         - model/rankers/${key}
         - stages/rank_study.py
-        - lib/wikined/__init__.py
         - lib/wikined/embedding/vectors.py
         - lib/wikined/kb/dictionary.py
         - lib/wikined/kb/entities.py
@@ -506,15 +416,7 @@ stages:
         - lib/wikined/linking/recipe.py
         - lib/wikined/linking/sections.py
         - lib/wikined/store/arrays.py
-        - lib/wikined/store/atomic.py
-        - lib/wikined/store/compiled.py
-        - lib/wikined/store/errors.py
-        - lib/wikined/store/parallel
-        - lib/wikined/store/params.py
-        - lib/wikined/store/parts.py
-        - lib/wikined/store/progress.py
         - lib/wikined/store/tables.py
-        - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
@@ -545,7 +447,6 @@ stages:
         - model/rankers/wikipedia  # a set without a training split borrows it
         - model/rankers/${key}
         - stages/evaluate.py
-        - lib/wikined/__init__.py
         - lib/wikined/datasets/aida.py
         - lib/wikined/datasets/detect.py
         - lib/wikined/datasets/gold.py
@@ -575,13 +476,7 @@ stages:
         - lib/wikined/learning/stored_documents.py
         - lib/wikined/linking
         - lib/wikined/store/arrays.py
-        - lib/wikined/store/atomic.py
         - lib/wikined/store/batches.py
-        - lib/wikined/store/compiled.py
-        - lib/wikined/store/errors.py
-        - lib/wikined/store/parallel
-        - lib/wikined/store/parts.py
-        - lib/wikined/store/progress.py
         - lib/wikined/store/tables.py
         - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
@@ -607,7 +502,6 @@ stages:
         - model/words
         - model/vectors
         - stages/wordsim.py
-        - lib/wikined/__init__.py
         - lib/wikined/datasets/lines.py
         - lib/wikined/datasets/word_pairs.py
         - lib/wikined/embedding/vectors.py
@@ -616,12 +510,6 @@ stages:
         - lib/wikined/kb/stored.py
         - lib/wikined/kb/vocabulary.py
         - lib/wikined/store/arrays.py
-        - lib/wikined/store/atomic.py
-        - lib/wikined/store/compiled.py
-        - lib/wikined/store/errors.py
-        - lib/wikined/store/params.py
-        - lib/wikined/store/parts.py
-        - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/scripts.py
@@ -643,7 +531,6 @@ stages:
         - model/graph
         - model/vectors
         - stages/relatedness.py
-        - lib/wikined/__init__.py
         - lib/wikined/datasets/lines.py
         - lib/wikined/datasets/related_entities.py
         - lib/wikined/embedding/vectors.py
@@ -653,11 +540,6 @@ stages:
         - lib/wikined/kb/graph.py
         - lib/wikined/kb/stored.py
         - lib/wikined/store/arrays.py
-        - lib/wikined/store/atomic.py
-        - lib/wikined/store/errors.py
-        - lib/wikined/store/params.py
-        - lib/wikined/store/parts.py
-        - lib/wikined/store/textfile.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
         - lib/wikined/wiki/site.py
@@ -677,7 +559,6 @@ stages:
       - model
       - plots/loss.csv
       - stages/report.py
-      - lib/wikined/__init__.py
       - lib/wikined/embedding/vectors.py
       - lib/wikined/evaluation/error_kinds.py
       - lib/wikined/evaluation/measures.py
@@ -691,13 +572,7 @@ stages:
       - lib/wikined/kb/vocabulary.py
       - lib/wikined/linking/results.py
       - lib/wikined/store/arrays.py
-      - lib/wikined/store/atomic.py
-      - lib/wikined/store/compiled.py
-      - lib/wikined/store/errors.py
-      - lib/wikined/store/params.py
-      - lib/wikined/store/parts.py
       - lib/wikined/store/tables.py
-      - lib/wikined/store/textfile.py
       - lib/wikined/text/characters.py
       - lib/wikined/text/hashing.py
       - lib/wikined/text/matching.py

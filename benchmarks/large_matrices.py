@@ -15,7 +15,8 @@ from timing import hardware
 from wikined.embedding.jobs import TrainingData
 from wikined.embedding.params import EmbedParams
 from wikined.embedding.trainer import train
-from wikined.embedding.vectors import Vectors, write_vectors
+from wikined.embedding.vectors import Vectors
+from wikined.embedding.write_vectors import write_vectors
 from wikined.kb.corpus import Corpus
 from wikined.store.arrays import Array
 from wikined.store.parts import write_part

@@ -22,7 +22,7 @@ import pyarrow as pa
 from timing import ROOT, hardware, measure
 
 from wikined import Linker
-from wikined.embedding.vectors import write_vectors
+from wikined.embedding.write_vectors import write_vectors
 from wikined.linking.knowledge import PARTS
 from wikined.store.arrays import Array
 from wikined.store.atomic import write_json

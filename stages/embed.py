@@ -5,23 +5,24 @@ from pathlib import Path
 from wikined.embedding.jobs import TrainingData
 from wikined.embedding.params import EmbedParams
 from wikined.embedding.trainer import train
-from wikined.embedding.vectors import write_vectors
+from wikined.embedding.write_vectors import write_vectors
 from wikined.kb.corpus import Corpus
-from wikined.kb.graph import LinkGraph
-from wikined.kb.vocabulary import Vocabulary
+from wikined.store.arrays import open_array
 from wikined.store.atomic import remove
 from wikined.store.errors import short_errors
+from wikined.store.parts import open_part
 
 
 def main() -> None:
     params = EmbedParams.load()
     model, work = Path("model"), Path(".work/embed")
-    corpus, graph = Corpus.open(Path("artifacts/corpus")), LinkGraph(model)
+    # Single arrays, not the classes that read whole parts: a change to those must not train again.
+    words, graph = open_part(model, "words").folder, open_part(model, "graph").folder
     data = TrainingData(
-        corpus=corpus,
-        word_counts=Vocabulary(model).counts,
-        link_offsets=graph.out_offsets,
-        links=graph.out_links,
+        corpus=Corpus.open(Path("artifacts/corpus")),
+        word_counts=open_array(words / "counts.npy"),
+        link_offsets=open_array(graph / "out_offsets.npy"),
+        links=open_array(graph / "out_links.npy"),
     )
     trained = train(data, params, work)
     write_vectors(model, trained.vectors, words=len(data.word_counts))

@@ -8,19 +8,39 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 LIB = ROOT / "lib"
 
+# These decide how a stage runs or when it refuses, never the values that it writes, so a change to
+# them reruns nothing. That holds for the format of a part too, since every earlier one stays
+# readable. What only they import is left out with them.
+PLUMBING = [
+    LIB / "wikined" / name
+    for name in (
+        "__init__.py",
+        "embedding/checkpoint.py",
+        "embedding/cost.py",
+        "store/atomic.py",
+        "store/compiled.py",
+        "store/damage.py",
+        "store/errors.py",
+        "store/parallel",
+        "store/params.py",
+        "store/parts.py",
+        "store/progress.py",
+    )
+]
+
 # A stage's script among its deps, and the library files that follow it.
 _CODE_DEPS = re.compile(r"^( +- )(stages/\w+\.py)\n(?: +- lib/.*\n)*", re.MULTILINE)
 
 
 def library_deps(script):
-    """Every library file with code that a script imports, and the data files that those name.
+    """The library code that a script imports, less the plumbing, and the data files it names.
 
     A folder stands for its files where all are used, since DVC spends time on each entry.
     """
     used, waiting = set(), list(_uses(ROOT / script))
     while waiting:
         path = waiting.pop()
-        if path not in used:
+        if path not in used and not any(map(path.is_relative_to, PLUMBING)):
             used.add(path)
             waiting += _uses(path) if path.suffix == ".py" else []
     deps = {_widest(path, used) for path in used if not _is_only_a_docstring(path)}

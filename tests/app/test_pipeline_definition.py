@@ -1,7 +1,7 @@
 """dvc.yaml says truly what each stage depends on."""
 
 import re
-from fnmatch import fnmatch
+from pathlib import PurePosixPath
 
 import pytest
 from ruamel.yaml import YAML
@@ -13,11 +13,15 @@ PIPELINE = (ROOT / "dvc.yaml").read_text()
 STAGES = {name: stage.get("do", stage) for name, stage in YAML().load(PIPELINE)["stages"].items()}
 
 
-def users_of(pattern, field="deps"):
+def users_of(path):
+    """The stages that depend on this path, on something in it, or on a folder that holds it."""
+    path = PurePosixPath(path)
+    assert (ROOT / path).exists()
     return {
         name
         for name, stage in STAGES.items()
-        if any(fnmatch(str(item), pattern) for item in stage.get(field, []))
+        for dep in map(PurePosixPath, stage["deps"])
+        if dep.is_relative_to(path) or path.is_relative_to(dep)
     }
 
 
@@ -30,7 +34,7 @@ def test_a_stage_depends_on_exactly_the_code_that_it_imports(name):
 
 
 def test_rewriting_mends_a_missing_and_a_needless_dependency():
-    stale = PIPELINE.replace("lib/wikined/store/errors.py", "lib/wikined/app/cli.py")
+    stale = PIPELINE.replace("lib/wikined/store/arrays.py", "lib/wikined/app/cli.py")
     assert stale != PIPELINE
     assert stage_deps.with_deps(stale) == stage_deps.with_deps(PIPELINE)
 
@@ -45,9 +49,26 @@ def test_every_script_is_a_stage_and_imports_no_other():
 def test_the_linker_is_no_dependency_of_the_vectors_or_of_what_they_are_made_from():
     before_linking = {"extract", "entities", "vocab", "link_graph", "dictionary", "embed"}
     assert before_linking <= set(STAGES)
-    assert not before_linking & users_of("lib/wikined/linking/*")
-    assert not users_of("lib/wikined/app/*")
+    assert "evaluate" in users_of("lib/wikined/linking")
+    for folder in ("linking", "learning"):
+        assert not before_linking & users_of(f"lib/wikined/{folder}")
+    assert not users_of("lib/wikined/app")
+
+
+def test_the_vectors_depend_only_on_the_code_that_computes_them():
+    """A change to any of these files costs a large wiki days, so think before adding one."""
+    computing = "jobs kernel matrix params products sampling simd tiling trainer write_vectors"
+    assert [dep for dep in STAGES["embed"]["deps"] if dep.startswith("lib/")] == [
+        *(f"lib/wikined/embedding/{name}.py" for name in computing.split()),
+        "lib/wikined/kb/corpus.py",
+        "lib/wikined/store/arrays.py",
+    ]
 
 
 def test_ranker_parameters_reach_only_the_ranking_stages():
-    assert users_of("rank*", "params") == {"rank", "rank_study"}
+    readers = {
+        name
+        for name, stage in STAGES.items()
+        if any(str(key).partition(".")[0] == "rank" for key in stage.get("params", []))
+    }
+    assert readers == {"rank", "rank_study"}

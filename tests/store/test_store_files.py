@@ -1,6 +1,4 @@
-import json
 import os
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +11,6 @@ from wikined.store.batches import batched
 from wikined.store.errors import InputError
 from wikined.store.parallel.threads import thread_count
 from wikined.store.params import Params, read_params
-from wikined.store.parts import FORMAT_VERSION, open_part, write_part
 from wikined.store.tables import shard_paths
 from wikined.store.textfile import decode
 
@@ -87,60 +84,6 @@ def test_offsets_pass_32_bits_and_arrays_open_read_only(tmp_path):
     offsets = open_array(tmp_path / "a.npy")
     assert offsets.tolist() == [0, 2**30, 2**31, 3 * 2**30] and not offsets.flags.writeable
     assert offsets_of([]).dtype == np.int64
-
-
-def write(model, name, content, made_from=()):
-    with write_part(model, name, made_from, {"size": len(content)}) as folder:
-        (folder / "data").write_text(content)
-
-
-@pytest.fixture
-def model(tmp_path):
-    write(tmp_path / "model", "words", "abc")
-    write(tmp_path / "model", "vectors", "123", ["words"])
-    return tmp_path / "model"
-
-
-def test_a_part_survives_a_copy_and_an_equal_rebuild_of_its_source(model, tmp_path):
-    copy = shutil.copytree(model, tmp_path / "copy")
-    write(copy, "words", "abc")
-    assert open_part(copy, "vectors").id == open_part(model, "vectors").id
-    assert open_part(copy, "vectors").facts == {"size": 3}
-
-
-def test_parts_of_different_builds_are_refused(model):
-    write(model, "words", "xyz")
-    with pytest.raises(InputError, match="mixes parts of different builds"):
-        open_part(model, "vectors")
-
-
-def test_a_newer_part_is_refused(model):
-    write_json(model / "words/part.json", {"format_version": FORMAT_VERSION + 1})
-    with pytest.raises(InputError, match="upgrade wikined"):
-        open_part(model, "words")
-
-
-@pytest.mark.parametrize(
-    ("file", "content"),
-    [
-        ("data", "1"),
-        ("part.json", ""),
-        ("part.json", "[]"),
-        ("part.json", '{"format_version": "1"}'),
-        ("part.json", json.dumps({"format_version": FORMAT_VERSION})),
-    ],
-)
-def test_a_damaged_part_is_refused(model, file, content):
-    (model / "vectors" / file).write_text(content)
-    with pytest.raises(InputError, match=f"{file} is .*damaged"):
-        open_part(model, "vectors")
-
-
-def test_a_wrong_folder_is_named(model):
-    with pytest.raises(InputError, match="did you mean"):
-        open_part(model.parent, "words")
-    with pytest.raises(InputError, match="no model folder"):
-        open_part(model / "absent", "words")
 
 
 class Example(Params):

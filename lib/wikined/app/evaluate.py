@@ -5,13 +5,15 @@ from argparse import Namespace
 
 from wikined.app.terminal import table
 from wikined.evaluation.labelled import evaluate_path
+from wikined.store.damage import DamageGuard
 
 
 def evaluate(arguments: Namespace) -> None:
     """Print a model's scores on a labelled set."""
-    scores = evaluate_path(
-        arguments.model, arguments.path, split=arguments.split, ranker=arguments.ranker
-    )
+    with DamageGuard(arguments.model):
+        scores = evaluate_path(
+            arguments.model, arguments.path, split=arguments.split, ranker=arguments.ranker
+        )
     if arguments.json:
         print(json.dumps(scores))
     else:

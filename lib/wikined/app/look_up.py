@@ -8,9 +8,12 @@ from typing import Any
 
 from wikined.app.terminal import table
 from wikined.embedding.lookup import Embeddings, Entity
+from wikined.kb.dictionary import Dictionary
 from wikined.kb.entities import EntityTable
+from wikined.kb.vocabulary import Vocabulary
+from wikined.store.damage import DamageGuard, verify_model
 from wikined.store.errors import InputError
-from wikined.store.parts import FORMAT_VERSION, open_part
+from wikined.store.parts import open_part
 
 
 def neighbors(arguments: Namespace) -> None:
@@ -27,7 +30,7 @@ def neighbors(arguments: Namespace) -> None:
 
 
 def info(arguments: Namespace) -> None:
-    """Check every part of a model, and print what it holds."""
+    """Verify every file of a model, and print what it holds."""
     description = _describe(arguments.model)
     if arguments.json:
         print(json.dumps(description))
@@ -41,7 +44,8 @@ def export(arguments: Namespace) -> None:
 
     if arguments.out.exists() and not arguments.out.is_file():
         raise InputError(f"{arguments.out} is not a plain file")
-    write_vectors(arguments.model, arguments.format, arguments.out)
+    with DamageGuard(arguments.model):
+        write_vectors(arguments.model, arguments.format, arguments.out)
 
 
 def _query(embeddings: Embeddings, name: str, kind: str | None) -> str | Entity:
@@ -61,7 +65,11 @@ def _query(embeddings: Embeddings, name: str, kind: str | None) -> str | Entity:
 
 
 def _describe(model: Path) -> dict[str, Any]:
+    # A folder that is no model is refused before all that lies in it is searched for parts.
+    open_part(model, "entities")
+    parts = verify_model(model)
     site = EntityTable(model).site
+    Vocabulary(model), Dictionary(model)  # these check the tokenizer and the name forms
     words, graph, dictionary, vectors = (
         open_part(model, name).facts for name in ("words", "graph", "dictionary", "vectors")
     )
@@ -69,7 +77,7 @@ def _describe(model: Path) -> dict[str, Any]:
     for name in rankers:
         open_part(model, f"rankers/{name}")
     return {
-        "format_version": FORMAT_VERSION,
+        "format_version": max(part.format_version for part in parts.values()),
         "wiki": site.name,
         "language": site.language,
         "tokenizer": words["tokenizer"],

@@ -11,6 +11,7 @@ from wikined.embedding.neighbors import nearest_rows
 from wikined.embedding.vectors import Vectors
 from wikined.kb.entities import EntityTable
 from wikined.kb.vocabulary import Vocabulary
+from wikined.store.damage import DamageGuard, guarded
 from wikined.store.errors import InputError
 
 
@@ -42,18 +43,23 @@ class Embeddings:
 
     def __init__(self, model: str | os.PathLike[str]) -> None:
         folder = Path(model)
-        self._vectors = Vectors(folder)
-        self._words, self._entities = Vocabulary(folder), EntityTable(folder)
+        self._guard = DamageGuard(folder)
+        with self._guard:
+            self._vectors = Vectors(folder)
+            self._words, self._entities = Vocabulary(folder), EntityTable(folder)
 
+    @guarded
     def vector(self, query: str | Entity) -> NDArray[np.float32]:
         """A copy of the query's vector, as trained: its length is not 1."""
         return self._find(query)[1]
 
+    @guarded
     def similarity(self, first: str | Entity, second: str | Entity) -> float:
         """The cosine of two vectors."""
         a, b = self.vector(first), self.vector(second)
         return float(np.clip(a @ b / (np.linalg.norm(a) * np.linalg.norm(b)), -1, 1))
 
+    @guarded
     def nearest_words(self, query: str | Entity, count: int = 10) -> list[Neighbor]:
         """The words with the highest cosine, best first, without the query itself."""
         row, vector = self._find(query)
@@ -61,6 +67,7 @@ class Embeddings:
         found = nearest_rows(self._vectors.words, self._vectors.word_norms, vector, count, own)
         return [Neighbor(self._words.word(word), cosine) for word, cosine in found]
 
+    @guarded
     def nearest_entities(self, query: str | Entity, count: int = 10) -> list[Neighbor]:
         """The entities with the highest cosine, best first, without the query itself."""
         row, vector = self._find(query)

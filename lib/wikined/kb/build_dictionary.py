@@ -30,7 +30,7 @@ from wikined.text.characters import Texts
 from wikined.text.columns import hash_column, texts_of
 from wikined.text.hashing import hash_texts, prefix_hashes
 from wikined.text.matching import PhraseSet
-from wikined.text.surfaces import CASED, LOOSE, LOWER
+from wikined.text.surfaces import CASED, LOOSE, LOWER, NAME_FORMS_VERSION
 
 _ENTITIES_PER_NAME_WORD = 30
 _TITLES_PER_BATCH = 50_000
@@ -47,7 +47,7 @@ def build_dictionary(
 ) -> dict[str, Any]:
     """Write the part `dictionary`, and return its facts."""
     entities, shards = EntityTable(model), read_kb_shards(articles, pages)
-    facts: dict[str, Any] = {"language": entities.site.language}
+    facts: dict[str, Any] = {"language": entities.site.language, "name_forms": NAME_FORMS_VERSION}
     with (
         scratch_folder(work) as scratch,
         write_part(model, "dictionary", ["entities"], facts) as folder,

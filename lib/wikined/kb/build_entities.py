@@ -22,7 +22,7 @@ from wikined.store.atomic import atomic_file
 from wikined.store.parts import write_part
 from wikined.store.tables import shard_paths, write_table
 from wikined.text.columns import hash_column, utf8_of
-from wikined.text.surfaces import EXACT, LOWER
+from wikined.text.surfaces import EXACT, LOWER, NAME_FORMS_VERSION
 from wikined.wiki.site import Site
 
 # In a whole wiki, a target without a page is mostly a typing error or not notable.
@@ -53,6 +53,7 @@ def build_entities(
 
     facts = {
         "site": site.to_json(),
+        "name_forms": NAME_FORMS_VERSION,
         "entities": len(titles),
         "with_page": len(with_page),
         "min_links": min_links,

@@ -10,7 +10,7 @@ from wikined.store.arrays import Array, open_array
 from wikined.store.parts import open_part
 from wikined.text.characters import Texts
 from wikined.text.matching import PhraseSet
-from wikined.text.surfaces import CASED, LOOSE, LOWER
+from wikined.text.surfaces import CASED, LOOSE, LOWER, NAME_FORMS_VERSION
 from wikined.text.tokens import Tokenizer, Tokens
 
 
@@ -26,8 +26,11 @@ class SurfaceTable:
     def lookup(self, key: str) -> tuple[Array, Array]:
         """The entities of a name or of its key, with their counts, the highest first."""
         value = np.uint64(self._hash(key))
-        rows = slice(self._keys.searchsorted(value), self._keys.searchsorted(value, "right"))
-        return self._entities[rows], self._counts[rows]
+        start, end = self._keys.searchsorted(value), self._keys.searchsorted(value, "right")
+        # No name has the key 0. Over a zeroed stretch, a search could return millions of rows.
+        if start < end and (not value or self._keys[end - 1] != value):
+            raise ValueError("the keys of a table of names are not sorted")
+        return self._entities[start:end], self._counts[start:end]
 
 
 class Dictionary:
@@ -39,6 +42,7 @@ class Dictionary:
 
     def __init__(self, model: Path) -> None:
         part = open_part(model, "dictionary")
+        part.check_version("name_forms", NAME_FORMS_VERSION)
         self.entity_counts = open_array(part.folder / "entity_counts.npy")
         self.surfaces = SurfaceTable(part.folder / "surfaces", LOWER.hash)
         self.cased = SurfaceTable(part.folder / "cased", CASED.hash)

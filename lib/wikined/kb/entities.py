@@ -9,7 +9,7 @@ from string import ascii_lowercase
 from wikined.kb.stored import HashIndex, Strings
 from wikined.store.arrays import Array, open_array
 from wikined.store.parts import open_part
-from wikined.text.surfaces import EXACT, LOWER
+from wikined.text.surfaces import EXACT, LOWER, NAME_FORMS_VERSION
 from wikined.wiki.site import Site
 
 _SUGGESTIONS = 5
@@ -22,6 +22,7 @@ class EntityTable:
 
     def __init__(self, model: Path) -> None:
         part = open_part(model, "entities")
+        part.check_version("name_forms", NAME_FORMS_VERSION)
         self._model = model
         self.site = Site.from_json(part.facts["site"])
         self.titles = Strings(part.folder / "titles")

@@ -5,10 +5,18 @@ import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 
 class InputError(ValueError):
     """A file, parameter, span or model cannot be used. The message names the cause."""
+
+
+def damaged(path: Path, state: str = "damaged") -> InputError:
+    """The error for a stored file or folder that is no longer as it was written."""
+    return InputError(
+        f"{path} is {state}; copy or build the model again, and check it with `wikined info`"
+    )
 
 
 @contextmanager

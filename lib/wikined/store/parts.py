@@ -4,19 +4,27 @@ Each stage writes its own part of ``model/``, so an interrupted rebuild or a car
 leave parts of different builds side by side. Opening a part detects that.
 """
 
-import hashlib
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
-from wikined.store.atomic import atomic_folder, write_json
-from wikined.store.errors import InputError
+from wikined.store.atomic import atomic_folder
+from wikined.store.errors import InputError, damaged
+from wikined.store.manifest import MANIFEST, Manifest
 
-FORMAT_VERSION = 1
-MANIFEST = "part.json"
+# Reading this much takes some milliseconds. A larger part is mapped unread, so it opens at once.
+_VERIFIED_BYTES = 8 << 20
+
+
+class Facts(dict[str, Any]):
+    """What a manifest records. Asking for a fact that it lacks raises InputError."""
+
+    manifest: Path
+
+    def __missing__(self, name: str) -> NoReturn:
+        raise damaged(self.manifest, f"damaged: it lacks the fact {name!r}")
 
 
 @dataclass(frozen=True)
@@ -25,64 +33,77 @@ class Part:
 
     folder: Path
     id: str
-    facts: dict[str, Any]
+    facts: Facts
+    format_version: int
+
+    def check_version(self, fact: str, known: int) -> None:
+        """Refuse a part that follows another version of a rule. One that names none follows 1."""
+        if (version := self.facts.get(fact, 1)) != known:
+            raise InputError(
+                f"{self.folder} has version {version!r} of the {fact.replace('_', ' ')}, but this "
+                f"wikined knows version {known}; upgrade wikined, or build the model again"
+            )
 
 
 @contextmanager
 def write_part(
     model: Path, name: str, made_from: Sequence[str] = (), facts: Mapping[str, Any] | None = None
 ) -> Iterator[Path]:
-    """Yield a folder to fill, then seal it as a part. The block may still add to `facts`."""
-    sources = {source: open_part(model, source).id for source in made_from}
+    """Yield a folder to fill, then seal it as a part. The block may still add to `facts`.
+
+    A source is a part's name, or `PART:FOLDER` if the rest of that part may change freely.
+    """
+    for source in made_from:
+        open_part(model, source.partition(":")[0])
+    sources = {source: _source_id(model, source) for source in made_from}
     with atomic_folder(model / name) as folder:
         yield folder
-        files = sorted(path for path in folder.rglob("[!.]*") if path.is_file())
-        manifest = {
-            "made_from": sources,
-            "facts": dict(facts or {}),
-            "files": {path.relative_to(folder).as_posix(): path.stat().st_size for path in files},
-        }
-        digest = hashlib.sha1(json.dumps(manifest).encode(), usedforsecurity=False)
-        for path in files:
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha1").digest())
-        header = {"format_version": FORMAT_VERSION, "id": digest.hexdigest()}
-        write_json(folder / MANIFEST, header | manifest)
+        Manifest.of(folder, sources, facts or {}).write(folder)
 
 
-def open_part(model: Path, name: str) -> Part:
-    """Open a part, and refuse one that is missing, newer, cut off or from another build."""
-    manifest = _read_manifest(model, name)
-    for file, size in manifest["files"].items():
-        path = model / name / file
-        if not path.is_file() or path.stat().st_size != size:
-            raise InputError(f"{path} is missing or damaged; copy or build the model again")
-    for source, source_id in manifest["made_from"].items():
-        if _read_manifest(model, source)["id"] != source_id:
+def open_part(model: Path, name: str, *, verify: bool = False) -> Part:
+    """Open a part, and refuse one that is missing, newer, cut off or from another build.
+
+    The digests of a small part are always checked, and those of a large one with `verify`.
+    """
+    folder, manifest = model / name, _read_manifest(model, name)
+    manifest.check_sizes(folder)
+    if verify or sum(manifest.files.values()) <= _VERIFIED_BYTES:
+        manifest.check_digests(folder)
+    for source, source_id in manifest.made_from.items():
+        if _source_id(model, source) != source_id:
+            source_name = source.partition(":")[0]
+            open_part(model, source_name)  # it may be damaged, not from another build
             raise InputError(
                 f"{model} mixes parts of different builds: '{name}' was not made from this "
-                f"'{source}'; finish the build with `dvc repro`, or copy the model again"
+                f"'{source_name}'; finish the build with `dvc repro`, or copy the model again"
             )
-    return Part(model / name, manifest["id"], manifest["facts"])
+    facts = Facts(manifest.facts)
+    facts.manifest = folder / MANIFEST
+    return Part(folder, manifest.id, facts, manifest.format_version)
 
 
-def _read_manifest(model: Path, name: str) -> dict[str, Any]:
-    path = model / name / MANIFEST
+def part_names(model: Path) -> list[str]:
+    """Every part in a model's folder, of whatever kind."""
+    names = []
+    for folder in sorted(path for path in model.glob("[!.]*") if path.is_dir()):
+        if (folder / MANIFEST).is_file():
+            names.append(folder.name)
+        else:
+            names += [f"{folder.name}/{inner}" for inner in part_names(folder)]
+    return names
+
+
+def _source_id(model: Path, source: str) -> str:
+    name, _, inner = source.partition(":")
+    manifest = _read_manifest(model, name)
+    return manifest.digest_under(model / name, inner) if inner else manifest.id
+
+
+def _read_manifest(model: Path, name: str) -> Manifest:
     if not model.is_dir():
         raise InputError(f"no model folder at {model}")
-    if not path.is_file():
+    if not (model / name / MANIFEST).is_file():
         hint = f"; did you mean {model / 'model'}?" if (model / "model").is_dir() else ""
         raise InputError(f"{model} is not a whole model: it lacks the part '{name}'{hint}")
-    try:
-        manifest: dict[str, Any] = json.loads(path.read_bytes())
-        newer = manifest["format_version"] > FORMAT_VERSION
-        if not newer:
-            manifest = {key: manifest[key] for key in ("id", "made_from", "facts", "files")}
-    except (ValueError, KeyError, TypeError):
-        raise InputError(f"{path} is damaged; copy or build the model again") from None
-    if newer:
-        raise InputError(
-            f"the part '{name}' of {model} has format version {manifest['format_version']}, newer "
-            f"than version {FORMAT_VERSION}, which this wikined reads; upgrade wikined"
-        )
-    return manifest
+    return Manifest.read(model / name)

@@ -169,10 +169,12 @@ def _keep_phrases(found: Array, hashes: Array, keys: Array, buckets: Array, shif
         found[2, span] = buckets[np.int64(hashes[span] >> np.uint64(shift))]
     count = 0
     for span in range(len(hashes)):
-        row = found[2, span]
-        while row < len(keys) and keys[row] < hashes[span]:
+        row, end = found[2, span], buckets[np.int64(hashes[span] >> np.uint64(shift)) + 1]
+        if not 0 <= row <= end <= len(keys):
+            raise IndexError("a bucket lies outside the keys")
+        while row < end and keys[row] < hashes[span]:
             row += 1
-        if row < len(keys) and keys[row] == hashes[span]:
+        if row < end and keys[row] == hashes[span]:
             found[0, count], found[1, count] = found[0, span], found[1, span]
             found[2, count], found[3, count] = row, found[3, span]
             count += 1

@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 from wikined.text.scripts import LETTER, MARK, pattern
 
+# Stored with hashed names. Any change to a form or to the hash needs a new version.
+NAME_FORMS_VERSION = 1
 HASH_BASE = 0x9E3779B97F4A7C15
 HASH_MASK = 2**64 - 1
 

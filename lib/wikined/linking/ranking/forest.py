@@ -13,6 +13,7 @@ import numpy as np
 
 from wikined.linking.ranking.forest_kernel import SPLIT, add_contributions, add_scores
 from wikined.store.arrays import Array, offsets_of, open_array
+from wikined.store.errors import damaged
 
 if TYPE_CHECKING:
     from lightgbm import Booster
@@ -53,8 +54,11 @@ class Forest:
 
     @classmethod
     def open(cls, folder: Path) -> Self:
-        """Map the arrays that `save` wrote."""
-        return cls(*(open_array(folder / f"{name}.npy") for name in _ARRAYS))
+        """Map the arrays that `save` wrote, and refuse any that the kernels could not trust."""
+        forest = cls(*(open_array(folder / f"{name}.npy") for name in _ARRAYS))
+        if not forest._is_sound():
+            raise damaged(folder)
+        return forest
 
     def __post_init__(self) -> None:
         # Mapped arrays are read-only, and Numba would compile a second time for writable ones.
@@ -84,6 +88,21 @@ class Forest:
             self.splits, self.split_offsets, self.side_values, self.root_values, values, added
         )
         return float(self.root_values.sum()), added
+
+    def _is_sound(self) -> bool:
+        """Whether every index that the kernels take from the arrays lies within them."""
+        splits, trees, offsets = len(self.splits), len(self.root_values), self.split_offsets
+        values = self.leaf_values, self.side_values, self.root_values
+        return bool(
+            self.splits.dtype == SPLIT
+            and offsets.shape == (trees + 1,)
+            and [one.shape for one in values] == [(splits + trees,), (splits, 2), (trees,)]
+            and (offsets[0], offsets[-1]) == (0, splits)
+            and (offsets[:-1] <= offsets[1:]).all()
+            and (self.splits["column"] >= 0).all()
+            and (self.splits["column"] // 2 < self.feature_count).all()
+            and all(np.isfinite(one).all() for one in values)
+        )
 
     def _checked(self, rows: Array) -> Array:
         if rows.ndim != 2 or rows.shape[1] != self.feature_count:
