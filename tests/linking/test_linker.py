@@ -9,11 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from command import ROOT, environment
 from toy_wiki import NOUNS, SENSES, sentence_about
 from wikined import InputError, Linker
 from wikined.learning.running_text import single_sentences, with_repeated_names
 from wikined.linking.documents import Document
-from wikined.linking.sections import MAX_MENTIONS, sections
+from wikined.linking.passage import Passage
 
 
 @pytest.fixture(scope="module")
@@ -117,14 +118,21 @@ def test_an_explanation_adds_up_and_names_the_context(linker):
     assert [pull.name for pull in explanation.entities] == ["Sulfur"]
 
 
-def test_work_on_a_book_grows_with_its_length(linker):
+def test_work_on_a_book_grows_with_its_length(linker, monkeypatch):
+    """The work on a passage is quadratic, so the linker must make many short ones."""
+    passages, initialize = [], Passage.__init__
+
+    def remember(passage, *arguments, **options):
+        initialize(passage, *arguments, **options)
+        passages.append(passage)
+
+    monkeypatch.setattr(Passage, "__init__", remember)
     sentence = sentence_about("Mercury", "sky") + "\n"
     book = sentence * 4000
     mentions = linker.link(book)
     assert [one.start for one in mentions] == list(range(0, len(book), len(sentence)))
-    parts = list(sections(Document("", book, [(one.start, one.end) for one in mentions])))
-    assert max(len(part.spans) for part in parts) == MAX_MENTIONS
-    assert sum(len(part.text) for part in parts) < 1.01 * len(book)
+    assert max(len(passage.spans) for passage in passages) <= 500
+    assert sum(len(passage.text) for passage in passages) < 1.01 * len(book)
 
 
 @settings(derandomize=True, deadline=None, max_examples=60, database=None)
@@ -158,12 +166,12 @@ def test_an_unknown_ranker_is_refused(toy_model):
 def test_linking_loads_no_build_tools(toy_model):
     program = (
         "import sys, wikined; wikined.Linker(sys.argv[1]).link('Venus');"
-        "print(*sorted({'dvc', 'wikiextractor', 'lightgbm', 'textblob'} & set(sys.modules)))"
+        "print(wikined.__file__, *sys.modules, sep='\\n')"
     )
-    run = subprocess.run(
-        [sys.executable, "-c", program, toy_model], capture_output=True, check=True
-    )
-    assert run.stdout.strip() == b""
+    command = [sys.executable, "-c", program, toy_model]
+    source, *loaded = subprocess.check_output(command, env=environment(), text=True).splitlines()
+    assert source == str(ROOT / "lib/wikined/__init__.py")
+    assert not {"dvc", "wikiextractor", "lightgbm", "textblob"}.intersection(loaded)
 
 
 def test_training_pages_gain_short_repeats_of_their_links():

@@ -1,12 +1,12 @@
 """Wikitext to text and links."""
 
 import re
-from contextlib import suppress
 from unittest import mock
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from work_meter import Meter
 
 from malformed_markup import PATTERNS, malformed_page
 from wikined.wiki.limits import MAX_NESTING, MAX_PAGE_CHARACTERS, SkippedPage
@@ -144,12 +144,27 @@ def test_paragraphs_that_skip_the_cleaner_would_not_be_changed_by_it(pieces):
 
 
 @pytest.mark.parametrize("pattern", PATTERNS, ids=lambda pattern: ascii("".join(pattern)[:24]))
-def test_malformed_pages_end(pattern):
-    # benchmarks/malformed_pages.py measures how the time grows.
-    with suppress(SkippedPage):
-        assert annotated("[[Oak]]\n" + malformed_page(pattern, 50_000)).startswith("‹Oak→Oak›")
+def test_a_malformed_page_is_not_searched_again_and_again(pattern, monkeypatch):
+    meter = Meter(monkeypatch)
+
+    def work(size):
+        meter.characters = 0
+        try:
+            assert annotated("[[Oak]]\n" + malformed_page(pattern, size)).startswith("‹Oak→Oak›")
+        except SkippedPage as cause:
+            assert "nest more than" in str(cause)
+        return meter.characters
+
+    assert 0 < work(20_000) < 5 * work(5_000)
 
 
-@pytest.mark.parametrize("piece", ["<math>", "<!--", "<ref", "[http://"])
-def test_two_megabytes_of_what_makes_wikiextractor_quadratic(piece):
-    assert annotated("[[Oak]]\n" + piece * (2_000_000 // len(piece))).startswith("‹Oak→Oak›")
+@pytest.mark.parametrize("piece", ["<math>", "<math ", "<!--", "<ref", "[http://", "&lt;math&gt;"])
+def test_what_makes_wikiextractor_quadratic_never_reaches_it(piece):
+    """From each of these that is not closed, it searches to the end of the page."""
+    clean_text = cleaner.Extractor.clean_text
+    with mock.patch.object(cleaner.Extractor, "clean_text", autospec=True) as spy:
+        spy.side_effect = clean_text
+        # The space before the comma keeps the paragraph from skipping the cleaner.
+        assert annotated("[[Oak]] , elm " + piece * 100).startswith("‹Oak→Oak›, elm")
+    (_, given), _ = spy.call_args
+    assert re.findall(r"<|&|\[http", given) == []
