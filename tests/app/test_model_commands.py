@@ -7,6 +7,7 @@ from gensim.models import KeyedVectors
 
 from command import wikined
 from toy_wiki import NOUNS, SENSES, sentence_about
+from wikined.store.parts import write_part
 
 
 def printed(*arguments):
@@ -48,7 +49,10 @@ def test_info_describes_a_copy_and_notices_a_missing_file(toy_model, tmp_path):
     copy = shutil.copytree(toy_model, tmp_path / "copy")
     info = printed("info", "--model", copy)
     assert (info["wiki"], info["language"], info["dim"]) == ("toywiki", "en", 32)
-    assert info["rankers"] == ["wikipedia"]
+    assert (info["rankers"], info["format_version"]) == (["wikipedia"], 1)
+    with write_part(copy, "later/kind"):
+        pass
+    assert printed("info", "--model", copy)["format_version"] == 2
 
     (copy / "graph/in_links.npy").unlink()
     assert "in_links.npy is missing" in wikined("info", "--model", copy, check=False).stderr

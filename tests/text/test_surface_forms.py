@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wikined.text import matching
+from wikined.text import matching, surfaces
 from wikined.text.characters import Texts
 from wikined.text.columns import hash_column, texts_of
 from wikined.text.hashing import prefix_hashes
@@ -13,6 +13,15 @@ from wikined.text.tokens import Tokenizer
 
 AWKWARD = st.text("aB \t.'’-+ßİıΣςéÅǅ東が한ि\u0301\u00ad\u00a0ﬁ½", max_size=12)
 quick = settings(derandomize=True, deadline=None, max_examples=150)
+
+
+def test_the_forms_change_only_with_their_version():
+    name = "St. Étienne’s  «Øl» – İß\u00ad ﬁ½ 東京 が"
+    hashes = [form.hash(name) for form in (EXACT, CASED, LOWER, LOOSE)]
+    assert (surfaces.NAME_FORMS_VERSION, hashes) == (
+        1,
+        [17069046304795977881, 3012004061249365909, 16471464239263475539, 17356863667425154075],
+    )
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,7 @@ from wikined.linking.ranking.explanations import explain
 from wikined.linking.ranking.ranker import DEFAULT_RANKER, Ranker, Ranking
 from wikined.linking.results import Candidate, Explanation, Mention
 from wikined.store.arrays import Array
+from wikined.store.damage import DamageGuard, guarded
 from wikined.store.errors import InputError
 
 DEFAULT_THRESHOLD = 0.35
@@ -43,12 +44,15 @@ class Linker:
     """
 
     def __init__(self, model: str | PathLike[str], *, ranker: str = DEFAULT_RANKER) -> None:
-        self._ranker = Ranker(Path(model), ranker)
-        self._reader = PassageReader(Path(model), self._ranker.recipe)
+        self._guard = DamageGuard(Path(model))
+        with self._guard:
+            self._ranker = Ranker(Path(model), ranker)
+            self._reader = PassageReader(Path(model), self._ranker.recipe)
+            self._descriptions = Descriptions(Path(model))
         self._knowledge = self._reader.knowledge
-        self._descriptions = Descriptions(Path(model))
         self._fields = lru_cache(_CACHED_ENTITIES)(self._look_up_fields)
 
+    @guarded
     def link(
         self,
         text: str,
@@ -123,6 +127,7 @@ class Linker:
             except InputError as error:
                 raise InputError(f"document {position}: {error}") from None
 
+    @guarded
     def explain(
         self,
         text: str,

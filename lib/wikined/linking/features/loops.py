@@ -25,6 +25,8 @@ def directions(vectors: Array, rows: Array, centre: Array) -> Array:
     """`unit(unit(vectors[rows]) - centre)`, in one pass over memory; zeros for the row -1."""
     result = np.zeros((len(rows), len(centre)), np.float32)
     for i, row in enumerate(rows):
+        if row >= len(vectors):
+            raise IndexError("a row lies outside the vectors")
         if row >= 0:
             scale = _inverse_length(vectors[row])
             for k in range(len(centre)):
@@ -114,6 +116,8 @@ def shared_items(
         following[place], heads[key & mask] = heads[key & mask], place
     counts = np.zeros((len(starts), width), np.float32)
     for row in range(len(starts)):
+        if not 0 <= starts[row] <= ends[row] <= len(items):
+            raise IndexError("a range lies outside the items")
         for item in items[starts[row] : ends[row]]:
             place = heads[item & mask]
             while place >= 0:

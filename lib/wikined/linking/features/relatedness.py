@@ -60,7 +60,7 @@ class Relatedness:
 
     def _in_link_ranges(self) -> tuple[Array, Array]:
         starts, ends = _ranges(self._passage.knowledge.graph.in_offsets, self._passage.entities)
-        return starts, np.minimum(ends, starts + _MAX_IN_LINKS)
+        return starts, np.clip(ends, starts, starts + _MAX_IN_LINKS)  # even if they are damaged
 
 
 def _ranges(offsets: Array, entities: Array) -> tuple[Array, Array]:

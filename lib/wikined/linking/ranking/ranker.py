@@ -58,6 +58,8 @@ class Ranker:
         first = self.step_one.score(feature_rows(passage, self._columns))
         rows = feature_rows(passage, self._columns, first)
         scores = self.step_two.score(rows)
+        if not np.isfinite(scores).all():  # as with a damaged, negative count
+            raise FloatingPointError("a score is not a number")
 
         log_odds = self._confidence.score(winner_rows(groups, rows, scores))
         best = np.repeat(1 / (1 + np.exp(-log_odds)), groups.sizes[groups.sizes > 0])
