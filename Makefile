@@ -15,7 +15,7 @@ run: $(VENV)/runtime.installed
 test: $(VENV)/dev.installed
 	$(BIN)/pytest
 
-# Without the tests that run a DVC build, a cluster or an install.
+# Without the tests that build, install, compile anew, or start or kill workers.
 test-quick: $(VENV)/dev.installed
 	$(BIN)/pytest -m "not slow"
 

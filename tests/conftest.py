@@ -9,12 +9,13 @@ import toy_wiki
 from command import ROOT, build
 
 _SLOW_FIXTURES = {"toy_project", "cluster", "outside_data"}
+_SLOW_FILES = {"test_build_command.py", "test_other_inputs.py", "test_compile_cache.py"}
 
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` selects
 def pytest_collection_modifyitems(items):
     for item in items:
-        if _SLOW_FIXTURES.intersection(item.fixturenames):
+        if _SLOW_FIXTURES.intersection(item.fixturenames) or item.path.name in _SLOW_FILES:
             item.add_marker(pytest.mark.slow)
 
 

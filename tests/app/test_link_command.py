@@ -83,6 +83,7 @@ def test_a_terminal_gets_text_in_which_the_input_cannot_steer_it(toy_model, tmp_
     assert "\x1b" not in shown
 
 
+@pytest.mark.slow
 def test_a_big_batch_on_two_workers_keeps_its_order_in_parquet(link, tmp_path):
     # Blank padding makes it big without making it slow.
     texts = [text + " " * 100_000 for text in (PLANET, ELEMENT)] * 6

@@ -23,6 +23,7 @@ def test_kernel_follows_equation_9(size):
     check(*size)
 
 
+@pytest.mark.slow
 def test_kernel_compiled_for_avx2():
     features = binding.get_host_cpu_features()
     if not (features.get("avx2") and features.get("fma")):
@@ -32,6 +33,7 @@ def test_kernel_compiled_for_avx2():
     assert subprocess.check_output(command, env=environment(target), text=True) == "8\n"
 
 
+@pytest.mark.slow
 def test_kernel_with_the_register_blocks_of_neon(monkeypatch):
     neon = Registers.of(ARM, "+neon")
     monkeypatch.setattr(Registers, "of", lambda triple, features: neon)

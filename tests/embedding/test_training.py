@@ -95,6 +95,7 @@ def test_a_seed_decides_the_vectors_in_memory_and_on_disk(tmp_path, monkeypatch,
     assert "mapped from disk" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_training_killed_at_random_moments_ends_the_same(tmp_path, capsys):
     script = (
         "import sys, pathlib, planted, wikined.embedding.trainer as trainer;"

@@ -196,6 +196,7 @@ def test_japanese_names_are_found_without_spaces(tmp_path):
 
 
 @pytest.mark.parametrize("on_processes", [False, True])
+@pytest.mark.slow
 def test_shards_and_merging_in_steps_change_no_byte(model, tmp_path, monkeypatch, on_processes):
     monkeypatch.setattr(name_rows, "_BYTES_PER_RANGE", 600)
     monkeypatch.setattr(spill, "_FEWEST_TO_MERGE", 1)

@@ -106,6 +106,7 @@ def test_rows_of_another_width_are_refused():
         Forest.from_lightgbm(train()).score(np.zeros((2, 6), np.float32))
 
 
+@pytest.mark.slow
 def test_a_saved_forest_scores_on_a_plain_cpu_without_lightgbm(tmp_path):
     booster = train()
     forest = Forest.from_lightgbm(booster)

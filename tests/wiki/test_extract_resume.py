@@ -40,6 +40,7 @@ def files_of(project):
     return {path.relative_to(project): path.read_bytes() for path in paths}
 
 
+@pytest.mark.slow
 def test_kills_at_random_moments_and_the_thread_count_change_no_byte(tmp_path):
     source, project = write_dumps(tmp_path / "dumps"), tmp_path / "killed"
     assert start_stage(tmp_path / "unbroken", source, threads=2).wait() == 0
