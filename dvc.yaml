@@ -191,6 +191,18 @@ stages:
       - lib/wikined/text/tokens.py
       - lib/wikined/wiki/site.py
 
+  usage:
+    desc: How each word is written in names and beside them
+    cmd: ${python} stages/usage.py
+    outs:
+      - model/usage
+    deps:
+      - artifacts/articles
+      - artifacts/pages.parquet
+      - model/entities
+      - model/words
+      - stages/usage.py
+
   embed:
     desc: Word and entity vectors in one space
     cmd: ${python} stages/embed.py
@@ -259,6 +271,18 @@ stages:
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
         - lib/wikined/wiki/site.py
+
+  finder:
+    foreach: ${datasets}
+    do:
+      desc: Which spans of raw text are mentions
+      cmd: ${python} stages/finder.py ${key}
+      outs:
+        - model/finders/${key}
+      deps:
+        - artifacts/documents/${key}.parquet
+        - model/entities
+        - stages/finder.py
 
   features:
     foreach: ${datasets}

@@ -1,10 +1,12 @@
-"""The feature table of one data set."""
+"""The examples of one data set, and their feature table."""
 
 import sys
 from pathlib import Path
 
+from wikined.learning.examples import make_examples, write_examples
 from wikined.learning.feature_params import FeatureParams
-from wikined.learning.feature_table import ranker_documents, write_features
+from wikined.learning.feature_table import write_features
+from wikined.learning.stored_documents import read_documents
 from wikined.linking.passage_reader import PassageReader
 from wikined.store.errors import short_errors
 
@@ -12,8 +14,9 @@ from wikined.store.errors import short_errors
 def main(name: str) -> None:
     params = FeatureParams.load()
     reader = PassageReader(Path("model"), params.recipe())
-    documents = ranker_documents(Path(f"artifacts/documents/{name}.parquet"), reader.recipe)
-    write_features(Path(f"artifacts/features/{name}.parquet"), reader, documents)
+    examples = make_examples(read_documents(Path(f"artifacts/documents/{name}.parquet")), reader)
+    write_examples(Path(f"artifacts/examples/{name}.parquet"), examples)
+    write_features(Path(f"artifacts/features/{name}.parquet"), reader, examples)
 
 
 if __name__ == "__main__":

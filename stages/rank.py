@@ -3,8 +3,9 @@
 import sys
 from pathlib import Path
 
+from wikined.learning.examples import read_examples
 from wikined.learning.feature_params import FeatureParams
-from wikined.learning.feature_table import ranker_documents, read_features
+from wikined.learning.feature_table import read_features
 from wikined.learning.rank_params import RankParams
 from wikined.learning.training import train_ranker
 from wikined.linking.passage_reader import PassageReader
@@ -14,9 +15,9 @@ from wikined.store.errors import short_errors
 def main(name: str) -> None:
     features, params = FeatureParams.load(), RankParams.load()
     reader = PassageReader(Path("model"), features.recipe())
-    documents = ranker_documents(Path(f"artifacts/documents/{name}.parquet"), reader.recipe)
+    examples = read_examples(Path(f"artifacts/examples/{name}.parquet"))
     table = read_features(Path(f"artifacts/features/{name}.parquet"))
-    train_ranker(name, reader, documents, table, params)
+    train_ranker(name, reader, examples, table, params)
 
 
 if __name__ == "__main__":

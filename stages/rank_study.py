@@ -3,7 +3,8 @@
 import sys
 from pathlib import Path
 
-from wikined.learning.feature_table import ranker_documents, read_features
+from wikined.learning.examples import read_examples
+from wikined.learning.feature_table import read_features
 from wikined.learning.rank_params import RankParams
 from wikined.learning.study import study_features
 from wikined.linking.passage_reader import PassageReader
@@ -18,8 +19,8 @@ def main(name: str) -> None:
     if len(table.rows):
         ranker = Ranker(Path("model"), name)
         reader = PassageReader(Path("model"), ranker.recipe)
-        documents = ranker_documents(Path(f"artifacts/documents/{name}.parquet"), reader.recipe)
-        steps = study_features(ranker, reader, documents, table, RankParams.load())
+        examples = read_examples(Path(f"artifacts/examples/{name}.parquet"))
+        steps = study_features(ranker, reader, examples, table, RankParams.load())
     write_json(Path(f"metrics/study/{name}.json"), steps)
 
 

@@ -1,15 +1,13 @@
 """The entities of a model: titles, redirects and outside ids."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from string import ascii_lowercase
 
 from wikined.kb.stored import HashIndex, Strings
 from wikined.store.arrays import Array, open_array
 from wikined.store.parts import open_part
-from wikined.text.surfaces import EXACT, LOWER, NAME_FORMS_VERSION
+from wikined.text.surfaces import EXACT, LOWER, NAME_FORMS_VERSION, one_edit_from
 from wikined.wiki.site import Site
 
 _SUGGESTIONS = 5
@@ -59,7 +57,7 @@ class EntityTable:
         from rapidfuzz import fuzz  # only a miss pays for the import
 
         wanted = self.site.normalize(title).lower()
-        edits = _one_edit_from(wanted) if len(wanted) <= _LONGEST_TO_RESPELL else ()
+        edits = one_edit_from(wanted) if len(wanted) <= _LONGEST_TO_RESPELL else ()
         typos = {self._by_lower_title.get(LOWER.hash(edit)) for edit in edits}
         place = bisect_left(self._alphabetical, wanted, key=lambda id: self.title(id).lower())
         first = max(place - _ALPHABETICAL_NEIGHBORS, 0)
@@ -92,14 +90,3 @@ class EntityTable:
         if not (self._model / "wikidata").is_dir():
             return None
         return open_array(open_part(self._model, "wikidata").folder / "items.npy")
-
-
-def _one_edit_from(text: str) -> Iterator[str]:
-    letters = {*ascii_lowercase, " ", *text}
-    for cut in range(len(text) + 1):
-        head, tail = text[:cut], text[cut:]
-        yield head + tail[1:]
-        yield head + tail[1:2] + tail[:1] + tail[2:]
-        for letter in letters:
-            yield head + letter + tail
-            yield head + letter + tail[1:]

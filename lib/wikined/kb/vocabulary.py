@@ -3,14 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
 from wikined.kb.stored import HashIndex, Strings
-from wikined.store.arrays import Array, offsets_of, open_array
+from wikined.store.arrays import Array, open_array
 from wikined.store.errors import InputError
 from wikined.store.parts import open_part
-from wikined.text.characters import Texts, to_codes
-from wikined.text.hashing import hash_texts
+from wikined.text.hashing import hash_strings
 from wikined.text.surfaces import EXACT
 from wikined.text.tokens import Tokenizer
 
@@ -40,6 +37,4 @@ class Vocabulary:
 
     def ids(self, words: Sequence[str]) -> Array:
         """The id of each lower-case word, or -1."""
-        lengths = np.fromiter(map(len, words), np.int64, len(words))
-        texts = Texts(to_codes("".join(words)), offsets_of(lengths))
-        return self._by_word.get_many(hash_texts(EXACT, texts))
+        return self._by_word.get_many(hash_strings(EXACT, words))

@@ -14,6 +14,7 @@ from wikined.store.parallel.threads import thread_count
 from wikined.store.progress import progress_bar
 
 _CONFIDENCE_TREES = 150
+_SPAN_TREES = 200
 _ROWS_PER_THREAD = 50_000  # with fewer, threads mostly wait for each other
 
 # The settings that a loss needs, and the rows that it learns from.
@@ -67,6 +68,21 @@ def fit_confidence(rows: Array, correct: Array, seed: int) -> Forest:
     smoothed = (correct * len(correct) + 1) / (len(correct) + 2)
     data = lightgbm.Dataset(rows, smoothed)
     return Forest.from_lightgbm(_train(settings, data, _CONFIDENCE_TREES, "confidence"))
+
+
+def fit_spans(rows: Array, targets: Array, initial: Array, seed: int, label: str) -> Forest:
+    """Learn what to add to the `initial` log-odds that a span is a mention."""
+    if not len(rows):  # one row that cannot be split gives trees that add nothing
+        rows, targets, initial = np.zeros((1, rows.shape[1])), np.array([0.5]), np.zeros(1)
+    settings = _settings(seed, 0.1, 10) | {
+        "objective": "cross_entropy",
+        "num_leaves": 48,
+        "feature_fraction": 0.3,
+        "lambda_l2": 10,
+        "max_bin": 63,
+    }
+    data = lightgbm.Dataset(rows, targets, init_score=initial)
+    return Forest.from_lightgbm(_train(settings, data, _SPAN_TREES, label))
 
 
 def _settings(seed: int, learning_rate: float, depth: int) -> dict[str, Any]:

@@ -9,15 +9,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wikined.learning.running_text import variations
-from wikined.learning.stored_documents import read_documents
-from wikined.linking.documents import SPLITS, Document
+from wikined.learning.examples import Example
+from wikined.learning.thinning import passages_of
 from wikined.linking.features.sets import feature_rows, features_of
 from wikined.linking.groups import Groups
 from wikined.linking.passage_reader import PassageReader
-from wikined.linking.recipe import Recipe
 from wikined.store.arrays import Array, offsets_of
 from wikined.store.atomic import atomic_file
+from wikined.store.batches import batched
 from wikined.store.parallel.shards import map_shards
 from wikined.store.tables import write_table
 
@@ -26,8 +25,10 @@ _KEYS = pa.schema(
     [
         ("document", pa.int32()),
         ("span", pa.int32()),
+        ("is_resolved", pa.bool_()),
         ("has_gold", pa.bool_()),
         ("is_gold", pa.bool_()),
+        ("right_answers", pa.int32()),
     ]
 )
 
@@ -39,8 +40,10 @@ class FeatureTable:
     rows: Array
     document: Array
     span: Array
-    has_gold: Array  # false for a mention that is labelled as having no entity
+    is_resolved: Array  # false for a mention that is only context
+    has_gold: Array  # also false for one that is labelled as having no entity
     is_gold: Array
+    right_answers: Array  # if this row wins: for the mention, and for its short forms
     columns: list[str]  # the features' names
 
     @cached_property
@@ -51,9 +54,9 @@ class FeatureTable:
 
     def first_rows(self, count: int) -> "FeatureTable":
         """The table up to a row."""
-        arrays = self.rows, self.document, self.span, self.has_gold, self.is_gold
-        rows, document, span, has_gold, is_gold = (array[:count] for array in arrays)
-        return FeatureTable(rows, document, span, has_gold, is_gold, self.columns)
+        return replace(
+            self, **{name: getattr(self, name)[:count] for name in ("rows", *_KEYS.names)}
+        )
 
     def with_columns(self, names: list[str]) -> "FeatureTable":
         """The table with only these features."""
@@ -64,32 +67,12 @@ class FeatureTable:
         """The groups of the chosen rows, which must be whole mentions."""
         return Groups(offsets_of(self.groups.sizes[chosen[self.groups.offsets[:-1]]]))
 
-    def in_split(self, documents: list[Document], split: str) -> Array:
+    def in_split(self, documents: list[Example], split: str) -> Array:
         """Which rows belong to a split."""
         return np.array([document.split == split for document in documents], bool)[self.document]
 
 
-def ranker_documents(path: Path, recipe: Recipe) -> list[Document]:
-    """The documents that a ranker learns from and is studied on; none without a training split."""
-    documents = sorted(read_documents(path), key=lambda document: SPLITS.index(document.split))
-    if not documents or documents[0].split != "train":
-        return []
-    if not recipe.running_text or documents[0].own_names is None:
-        return documents
-    train = [document for document in documents if document.split == "train"]
-    others = documents[len(train) :]
-    varied = [one for number, page in enumerate(train) for one in variations(page, number)]
-    # These only teach the confidence, so that scores on `dev` stay those of the real links.
-    unscored = [
-        replace(one, split="confidence")
-        for number, page in enumerate(others)
-        if page.split == "dev" and number % 3
-        for one in variations(page, number)
-    ]
-    return varied + unscored + others
-
-
-def write_features(path: Path, reader: PassageReader, documents: list[Document]) -> None:
+def write_features(path: Path, reader: PassageReader, documents: list[Example]) -> None:
     """Compute step one's features and the labels, a shard at a time."""
     shards = [(reader, shard) for shard in document_shards(documents)]
     tables = filter(None, map_shards(_shard_table, shards, "features") if shards else ())
@@ -123,17 +106,12 @@ def read_features(path: Path) -> FeatureTable:
     )
 
 
-def document_shards(documents: list[Document]) -> list[list[tuple[int, Document]]]:
+def document_shards(documents: list[Example]) -> list[list[tuple[int, Example]]]:
     """Numbered documents in runs of some thousand mentions."""
-    shards: dict[int, list[tuple[int, Document]]] = {}
-    mentions = 0
-    for number, document in enumerate(documents):
-        shards.setdefault(mentions // _SHARD_MENTIONS, []).append((number, document))
-        mentions += len(document.spans or ())
-    return list(shards.values())
+    return list(batched(enumerate(documents), _SHARD_MENTIONS, lambda pair: len(pair[1].spans or ())))
 
 
-def _shard_table(shard: tuple[PassageReader, list[tuple[int, Document]]]) -> pa.Table | None:
+def _shard_table(shard: tuple[PassageReader, list[tuple[int, Example]]]) -> pa.Table | None:
     reader, documents = shard
     tables = [
         table for number, document in documents for table in _tables(reader, number, document)
@@ -141,16 +119,24 @@ def _shard_table(shard: tuple[PassageReader, list[tuple[int, Document]]]) -> pa.
     return pa.concat_tables(tables).combine_chunks() if tables else None
 
 
-def _tables(reader: PassageReader, number: int, document: Document) -> Iterator[pa.Table]:
-    gold = document.entities or []
+def _tables(reader: PassageReader, number: int, example: Example) -> Iterator[pa.Table]:
     names = features_of(reader.recipe.features)
-    for passage in reader.passages(document):
-        spans = passage.of_mentions(passage.members).astype(np.int32)
-        pairs = list(zip(spans.tolist(), passage.slot.tolist(), strict=True))
+    gold = dict(enumerate(example.entities or ()))
+    resolved = gold.keys() - example.unresolved
+    for passage in passages_of(reader, example):
+        members, followers = passage.members, passage.followers
+        rows = [(place, one.title) for place, own in enumerate(passage.candidates) for one in own]
+        is_gold = np.array([gold.get(members[place]) == title for place, title in rows])
+        followed = [
+            sum(gold[short] == title for short in followers[place]) for place, title in rows
+        ]
         keys = {
-            "document": np.full(len(spans), number, np.int32),
-            "span": spans,
-            "has_gold": [gold[span] is not None for span, _ in pairs],
-            "is_gold": [gold[span] == passage.titles[slot] for span, slot in pairs],
+            "document": np.full(len(rows), number),
+            "span": passage.of_mentions(members),
+            "is_resolved": passage.of_mentions([member in resolved for member in members]),
+            "has_gold": passage.of_mentions([gold.get(member) is not None for member in members]),
+            "is_gold": is_gold,
+            "right_answers": is_gold + np.array(followed),
         }
-        yield pa.table(keys | dict(zip(names, feature_rows(passage, names).T, strict=True)))
+        features = dict(zip(names, feature_rows(passage, names).T, strict=True))
+        yield pa.table({key.name: pa.array(keys[key.name], key.type) for key in _KEYS} | features)

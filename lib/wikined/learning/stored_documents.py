@@ -1,7 +1,8 @@
 """The Parquet that holds labelled documents between stages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -10,7 +11,7 @@ from wikined.linking.documents import Document, ListedCandidate
 from wikined.store.tables import write_table
 
 _CANDIDATE = pa.struct([("title", pa.string()), ("links", pa.int64())])
-_SCHEMA = pa.schema(
+SCHEMA = pa.schema(
     [
         ("id", pa.string()),
         ("text", pa.string()),
@@ -23,23 +24,24 @@ _SCHEMA = pa.schema(
 )
 
 
-def write_documents(path: Path, documents: Iterable[Document]) -> None:
+def write_documents(path: Path, documents: Iterable[Document], schema: pa.Schema = SCHEMA) -> None:
     """Store labelled documents."""
     rows = [vars(document) | {"id": str(document.id)} for document in documents]
-    write_table(path, pa.Table.from_pylist(rows, schema=_SCHEMA))
+    write_table(path, pa.Table.from_pylist(rows, schema=schema))
 
 
 def read_documents(path: Path, *splits: str) -> list[Document]:
     """The stored documents of these splits, or of all."""
-    documents = []
+    return [Document(**row) for row in read_rows(path) if not splits or row["split"] in splits]
+
+
+def read_rows(path: Path) -> Iterator[dict[str, Any]]:
+    """The fields of each stored document."""
     for row in pq.ParquetFile(path).read().to_pylist():
-        if splits and row["split"] not in splits:
-            continue
         row["spans"] = [(start, end) for start, end in row["spans"]]
         if row["candidates"] is not None:
             row["candidates"] = [
                 [ListedCandidate(**candidate) for candidate in listed]
                 for listed in row["candidates"]
             ]
-        documents.append(Document(**row))
-    return documents
+        yield row

@@ -3,10 +3,10 @@
 import numpy as np
 
 from wikined.learning.boosting import fit_step
+from wikined.learning.examples import Example
 from wikined.learning.feature_table import FeatureTable
 from wikined.learning.rank_params import RankParams
 from wikined.learning.training import step_two_table
-from wikined.linking.documents import Document
 from wikined.linking.features.declared import FEATURES, GROUPS
 from wikined.linking.passage_reader import PassageReader
 from wikined.linking.ranking.ranker import Ranker
@@ -18,7 +18,7 @@ Accuracies = dict[str, dict[str, float]]
 def study_features(
     ranker: Ranker,
     reader: PassageReader,
-    documents: list[Document],
+    documents: list[Example],
     table: FeatureTable,
     params: RankParams,
 ) -> dict[str, Accuracies]:
@@ -40,10 +40,10 @@ def study_features(
     return steps
 
 
-def accuracies(documents: list[Document], table: FeatureTable, scores: Array) -> Accuracies:
+def accuracies(documents: list[Example], table: FeatureTable, scores: Array) -> Accuracies:
     """The accuracy of these scores. A mention without candidates counts as an error."""
     winners = table.groups.winners(scores)
-    right = np.bincount(table.document[winners], table.is_gold[winners], len(documents))
+    right = np.bincount(table.document[winners], table.right_answers[winners], len(documents))
     counts = np.array([sum(gold is not None for gold in one.entities or ()) for one in documents])
     results = {}
     for split in ("dev", "test"):

@@ -5,9 +5,10 @@ from dataclasses import asdict, replace
 import numpy as np
 
 from wikined.learning.boosting import fit_confidence, fit_step
+from wikined.learning.examples import Example
 from wikined.learning.feature_table import FeatureTable, document_shards
 from wikined.learning.rank_params import RankParams
-from wikined.linking.documents import Document
+from wikined.learning.thinning import passages_of
 from wikined.linking.features.sets import feature_rows, is_stepwise
 from wikined.linking.knowledge import PARTS
 from wikined.linking.passage_reader import PassageReader
@@ -21,7 +22,7 @@ from wikined.store.parts import write_part
 def train_ranker(
     name: str,
     reader: PassageReader,
-    documents: list[Document],
+    documents: list[Example],
     table: FeatureTable,
     params: RankParams,
 ) -> None:
@@ -52,7 +53,7 @@ def train_ranker(
     table = step_two_table(reader, documents, table, scores)
     step_two, gains = fit_step(table, train, params, recipe.loss, "step two")
 
-    judged = held_out if held_out.any() else train
+    judged = (held_out if (held_out & table.is_resolved).any() else train) & table.is_resolved
     groups, rows = table.subset(judged), table.rows[judged]
     scores = step_two.score(rows)
     correct = table.is_gold[judged][groups.winners(scores)]
@@ -63,13 +64,13 @@ def train_ranker(
         "features": dict(zip(table.columns, (gains / (gains.sum() or 1)).tolist(), strict=True)),
     }
     forests = step_one.forest, step_two.forest, confidence
-    with write_part(reader.model, part, PARTS, facts) as folder:
+    with write_part(reader.model, part, [*PARTS, f"finders/{name}"], facts) as folder:
         for forest_name, forest in zip(FORESTS, forests, strict=True):
             forest.save(folder / forest_name)
 
 
 def step_two_table(
-    reader: PassageReader, documents: list[Document], table: FeatureTable, scores: Array
+    reader: PassageReader, documents: list[Example], table: FeatureTable, scores: Array
 ) -> FeatureTable:
     """The table, with the coherence that follows from step one's scores."""
     stepwise = [name for name in table.columns if is_stepwise(name)]
@@ -83,11 +84,11 @@ def step_two_table(
     return replace(table, rows=rows)
 
 
-def _coherence(shard: tuple[PassageReader, list[Document], list[str], Array]) -> list[Array]:
+def _coherence(shard: tuple[PassageReader, list[Example], list[str], Array]) -> list[Array]:
     reader, documents, columns, scores = shard
     blocks = []
     for document in documents:
-        for passage in reader.passages(document):
+        for passage in passages_of(reader, document):
             own, scores = np.split(scores, [len(passage.slot)])
             blocks.append(feature_rows(passage, columns, own))
     return blocks

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from wikined.linking.documents import ListedCandidate
 from wikined.linking.evidence import CACHED_SURFACES, MAX_NAME_WORDS, NameLookUp
 from wikined.linking.knowledge import Knowledge
+from wikined.linking.readings import NameReader, Reading
 from wikined.linking.recipe import Recipe
 from wikined.text.surfaces import loose_key
 from wikined.text.titles import QUALIFIER_RULES
@@ -36,6 +37,8 @@ class CandidateSource:
         self.knowledge, self._recipe, self._limit = knowledge, recipe, recipe.max_candidates
         self.plain_name = lru_cache(_CACHED_TITLES)(self._plain_name)
         self.look_up = NameLookUp(knowledge, self.plain_name)
+        self.link_probability = lru_cache(CACHED_SURFACES)(knowledge.dictionary.link_probability)
+        self.read = NameReader(knowledge).read if recipe.readings == "respelt/1" else Reading
         self._by_entity_prior = lru_cache(CACHED_SURFACES)(self._most_linked)
         self._by_evidence = lru_cache(CACHED_SURFACES)(self._search)
         self._resolved = lru_cache(CACHED_SURFACES)(self._resolve)

@@ -10,6 +10,7 @@ from wikined.kb.dictionary import Dictionary
 from wikined.kb.entities import EntityTable
 from wikined.kb.entity_types import EntityTypes
 from wikined.kb.graph import LinkGraph
+from wikined.kb.usage import WordUsage
 from wikined.kb.vocabulary import Vocabulary
 from wikined.store.arrays import Array
 
@@ -24,6 +25,7 @@ class Knowledge:
     """Entities, words, dictionary, graph and vectors of one model."""
 
     def __init__(self, model: Path) -> None:
+        self.model = model
         self.entities = EntityTable(model)
         self.vocabulary = Vocabulary(model)
         self.dictionary = Dictionary(model)
@@ -31,6 +33,11 @@ class Knowledge:
         self.vectors = Vectors(model)
         self.types = EntityTypes(model)
         self.title = lru_cache(_CACHED_NAMES)(self.entities.title)
+
+    @cached_property
+    def usage(self) -> WordUsage:
+        """How words are written. Models of format version 1 neither have nor need it."""
+        return WordUsage(self.model)
 
     @cached_property
     def anchor_count(self) -> int:

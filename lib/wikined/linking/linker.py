@@ -1,7 +1,7 @@
 """The public linker."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ import numpy as np
 from wikined.kb.descriptions import Descriptions
 from wikined.linking.documents import Document, Span
 from wikined.linking.mentions.by_link_probability import find_mentions
+from wikined.linking.mentions.finder import Finder
 from wikined.linking.mentions.given import (
     checked_candidates,
     checked_spans,
@@ -49,7 +50,12 @@ class Linker:
             self._ranker = Ranker(Path(model), ranker)
             self._reader = PassageReader(Path(model), self._ranker.recipe)
             self._descriptions = Descriptions(Path(model))
-        self._knowledge = self._reader.knowledge
+            self._knowledge = self._reader.knowledge
+            self._find: Callable[[str, bool], dict[Span, bool]] = (
+                Finder(self._knowledge, ranker).find
+                if self._ranker.recipe.finder == "learnt"
+                else partial(find_mentions, self._knowledge)
+            )
         self._fields = lru_cache(_CACHED_ENTITIES)(self._look_up_fields)
 
     @guarded
@@ -85,7 +91,8 @@ class Linker:
             ranking = self._ranker.rank(passage)
             for place, member in enumerate(passage.members):
                 rows = self._rows(passage, ranking, place, allowed)
-                ranked[member] = self._candidates(passage, ranking, rows)
+                ranked[member] = self._candidates(passage, ranking, rows, spans is not None)
+                ranked |= dict.fromkeys(passage.followers[place], ranked[member])
         answers = [
             _mention(text, span, ranked.get(position, ()), threshold)
             for position, span in enumerate(document.spans or [])
@@ -146,11 +153,13 @@ class Linker:
             among.append(wanted)
         position = among.index(wanted)
         for passage in self._reader.passages(Document("", document.text, among)):
-            if position in passage.members:
+            owners = zip(passage.members, passage.followers, strict=True)
+            places = [n for n, (one, short) in enumerate(owners) if position in (one, *short)]
+            if places:
                 ranking = self._ranker.rank(passage)
-                rows = self._rows(passage, ranking, passage.members.index(position), allowed)
+                rows = self._rows(passage, ranking, places[0], allowed)
                 if len(rows):
-                    ranked = self._candidates(passage, ranking, rows)
+                    ranked = self._candidates(passage, ranking, rows, spans is not None)
                     mention = _mention(text, wanted, ranked, DEFAULT_THRESHOLD)
                     return explain(self._ranker, passage, ranking, rows, mention)
         return Explanation(_mention(text, wanted, (), DEFAULT_THRESHOLD), 0.0, 0.0, (), (), ())
@@ -168,7 +177,7 @@ class Linker:
         if given is not None:
             listed = None if lists is None else checked_candidates(lists)
             return Document("", text, given, candidates=listed), []
-        found = find_mentions(self._knowledge, text, concepts=mentions == "all")
+        found = self._find(text, mentions == "all")
         return Document("", text, list(found)), list(found.values())
 
     def _rows(
@@ -181,14 +190,24 @@ class Linker:
             return rows
         return rows[np.isin(passage.types[passage.slot[rows]], list(allowed))]
 
-    def _candidates(self, passage: Passage, ranking: Ranking, rows: Array) -> tuple[Candidate, ...]:
-        slots = passage.slot[rows]
+    def _candidates(
+        self, passage: Passage, ranking: Ranking, rows: Array, is_given: bool
+    ) -> tuple[Candidate, ...]:
+        slots, confidences = passage.slot[rows], ranking.confidence[rows]
+        if (
+            is_given
+            and len(rows)
+            and len(rows) < (size := passage.groups.sizes[place := passage.groups.mention[rows[0]]])
+        ):
+            # The caller vouches for the span's type, so what the other types had is shared out.
+            every = ranking.confidence[passage.groups.offsets[place] :][:size]
+            confidences = confidences / max(1 - every.sum() + confidences.sum(), 1e-9)
         return tuple(
             Candidate(passage.titles[slot], confidence, prior, int(links), **self._fields(entity))
             for slot, entity, confidence, prior, links in zip(
                 slots.tolist(),
                 passage.entities[slots].tolist(),
-                ranking.confidence[rows].tolist(),
+                confidences.tolist(),
                 passage.prior[rows].tolist(),
                 passage.links[rows].tolist(),
                 strict=True,

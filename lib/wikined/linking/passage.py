@@ -1,6 +1,6 @@
 """A text with its mentions and their candidates, laid out as arrays for the features."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, repeat
 from typing import Any, Self, TypeVar
@@ -39,13 +39,18 @@ class _Memo:
 class Passage(_Memo):
     """Each pair of a mention and a candidate is a *row*; each distinct candidate has a *slot*.
 
-    A passage holds no label, so no feature can see one.
+    `members` are the mentions' places among the document's spans, and `followers` for each those
+    of its short forms. A passage holds no label, so no feature can see one.
     """
 
-    def __init__(self, source: CandidateSource, section: Section) -> None:
+    def __init__(
+        self, source: CandidateSource, section: Section, followers: Mapping[int, list[int]]
+    ) -> None:
         self.knowledge, self.source = source.knowledge, source
         self.text, self.spans, self.members = section.text, section.spans, section.members
-        self.surfaces = [self.text[start:end] for start, end in self.spans]
+        self.followers = [followers.get(member, []) for member in self.members]
+        self.readings = [source.read(self.text[start:end]) for start, end in self.spans]
+        self.surfaces = [reading.name for reading in self.readings]
         if section.candidates is not None:
             self.candidates = [source.listed(listed) for listed in section.candidates]
         else:

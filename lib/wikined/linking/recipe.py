@@ -19,6 +19,8 @@ class Recipe:
     features: str
     candidates: str
     qualifiers: str
+    readings: str  # whether names are respelt, and short forms follow their full form
+    finder: str
     loss: str  # logistic for each candidate, or a softmax over a mention's, which starts at P(e|m)
     out_of_fold: bool  # whether step two learns from predictions made out of fold
     running_text: bool  # whether the wiki's pages are first made to look like running text
@@ -29,17 +31,41 @@ _KNOWN = {
     "features": ("paper/1", "extended/1", "extended/2"),
     "candidates": ("anchors/1", "wide/1", "wide/2"),
     "qualifiers": tuple(QUALIFIER_RULES),
+    "readings": ("as written", "respelt/1"),
+    "finder": ("link probability", "learnt"),
     "loss": ("logistic", "softmax"),
 }
 
-# By `features.set`: what a build makes today, and what format version 1 meant by the same word.
+# By `features.set`: what format version 1 meant by it, and what a build makes today.
+_PAPER = Recipe(
+    features="paper/1",
+    candidates="anchors/1",
+    qualifiers="qualifiers/1",
+    readings="as written",
+    finder="link probability",
+    loss="logistic",
+    out_of_fold=False,
+    running_text=False,
+)
+_EXTENDED = replace(
+    _PAPER,
+    features="extended/1",
+    candidates="wide/1",
+    loss="softmax",
+    out_of_fold=True,
+    running_text=True,
+)
+_OF_VERSION_1 = {"paper": _PAPER, "extended": _EXTENDED}
 _CURRENT = {
-    "paper": Recipe("paper/1", "anchors/1", "qualifiers/2", "logistic", False, False),
-    "extended": Recipe("extended/2", "wide/2", "qualifiers/2", "softmax", True, True),
-}
-_OF_VERSION_1 = {
-    "paper": Recipe("paper/1", "anchors/1", "qualifiers/1", "logistic", False, False),
-    "extended": Recipe("extended/1", "wide/1", "qualifiers/1", "softmax", True, True),
+    "paper": replace(_PAPER, qualifiers="qualifiers/2", finder="learnt"),
+    "extended": replace(
+        _EXTENDED,
+        features="extended/2",
+        candidates="wide/2",
+        qualifiers="qualifiers/2",
+        readings="respelt/1",
+        finder="learnt",
+    ),
 }
 
 

@@ -1,6 +1,6 @@
 """Cutting a document into sections. Coherence is quadratic in one, so linear in a long text."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from wikined.linking.documents import Document, ListedCandidate, Span
@@ -19,11 +19,12 @@ class Section:
     members: list[int]
 
 
-def sections(document: Document) -> Iterator[Section]:
+def sections(document: Document, left_out: Container[int] = ()) -> Iterator[Section]:
     """The document's mentions in reading order. Most documents are one section."""
     spans, listed = document.spans or [], document.candidates
     runs: list[list[int]] = []
-    for index in sorted(range(len(spans)), key=spans.__getitem__):
+    kept = (index for index in range(len(spans)) if index not in left_out)
+    for index in sorted(kept, key=spans.__getitem__):
         if (
             not runs
             or len(runs[-1]) == MAX_MENTIONS

@@ -1,13 +1,14 @@
 """`Form.hash` for millions of strings at once, without spelling any of them out."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 
-from wikined.store.arrays import Array
+from wikined.store.arrays import Array, offsets_of
 from wikined.store.compiled import compiled
 from wikined.text import scripts
-from wikined.text.characters import KINDS, LETTER, CharacterTable, Texts
+from wikined.text.characters import KINDS, LETTER, CharacterTable, Texts, to_codes
 from wikined.text.surfaces import (
     CASED,
     EXACT,
@@ -59,6 +60,12 @@ def hash_spans(form: Form, codes: Array, starts: Array, ends: Array) -> Array:
 def hash_texts(form: Form, texts: Texts) -> Array:
     """`form.hash` of each text."""
     return hash_spans(form, texts.codes, texts.offsets[:-1], texts.offsets[1:])
+
+
+def hash_strings(form: Form, strings: Sequence[str]) -> Array:
+    """`form.hash` of each string."""
+    lengths = np.fromiter(map(len, strings), np.int64, len(strings))
+    return hash_texts(form, Texts(to_codes("".join(strings)), offsets_of(lengths)))
 
 
 def prefix_hashes(texts: Texts) -> Array:

@@ -1,7 +1,8 @@
 """The forms in which names are compared, and the 64-bit hashes under which tables hold them."""
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from string import ascii_lowercase
 
 from wikined.text.scripts import LETTER, MARK, pattern
 
@@ -95,3 +96,15 @@ def surface_key(surface: str) -> str:
 def loose_key(surface: str) -> str:
     """The lower-case words without accents and punctuation: "St. Étienne" is "st etienne"."""
     return unicodedata.normalize("NFC", " ".join(surface.translate(_LOOSE_WORDS).split()))
+
+
+def one_edit_from(text: str) -> Iterator[str]:
+    """Each spelling with one letter left out, added or changed, or with two swapped."""
+    letters = {*ascii_lowercase, " ", *text}
+    for cut in range(len(text) + 1):
+        head, tail = text[:cut], text[cut:]
+        yield head + tail[1:]
+        yield head + tail[1:2] + tail[:1] + tail[2:]
+        for letter in sorted(letters):
+            yield head + letter + tail
+            yield head + letter + tail[1:]

@@ -23,6 +23,7 @@ GROUPS = (
     "string",
     "names",
     "fuller names",
+    "types",
     "context",
     "title words",
     "layout",

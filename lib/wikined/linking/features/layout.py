@@ -5,7 +5,10 @@ import numpy as np
 from wikined.linking.features.declared import feature
 from wikined.linking.features.space import NEAR
 from wikined.linking.passage import Passage
-from wikined.store.arrays import Array
+from wikined.store.arrays import Array, offsets_of
+from wikined.text import typography
+from wikined.text.characters import Texts
+from wikined.text.typography import Typography
 
 _NO_WORD = -2  # beyond the text; -1 is a word that the vocabulary lacks
 
@@ -50,3 +53,53 @@ def word_after(passage: Passage) -> Array:
 def position(passage: Passage) -> Array:
     """How many words come before the mention."""
     return passage.of_mentions(passage.token_spans[0])
+
+
+def _typography(passage: Passage) -> Typography:
+    return Typography.of(Texts.of(passage.text), passage.tokens.starts, passage.tokens.ends)
+
+
+@feature("layout")
+def gap_before(passage: Passage) -> Array:
+    """What stands before the mention, from a space (1) through punctuation to a line end (15)."""
+    return passage.of_mentions(passage.once(_typography).gaps[passage.token_spans[0]])
+
+
+@feature("layout")
+def gap_after(passage: Passage) -> Array:
+    """What stands after the mention, from a space (1) through punctuation to a line end (15)."""
+    return passage.of_mentions(passage.once(_typography).gaps[passage.token_spans[1]])
+
+
+@feature("layout")
+def shape_after(passage: Passage) -> Array:
+    """How the next word is written: in lower case (0), as a number (2), or with capitals (3 up)."""
+    shapes = np.append(passage.once(_typography).shapes, np.nan)
+    return passage.of_mentions(shapes[passage.token_spans[1]])
+
+
+@feature("layout")
+def noun_after(passage: Passage) -> Array:
+    """Whether a noun follows at once, as it does after an adjective."""
+    ids, last = passage.word_ids, passage.token_spans[1]
+    is_noun = np.append(passage.knowledge.vocabulary.is_noun[ids] & (ids >= 0), False)
+    return passage.of_mentions(
+        is_noun[last] & (passage.once(_typography).gaps[last] <= typography.HYPHEN)
+    )
+
+
+@feature("layout")
+def text_length(passage: Passage) -> Array:
+    """How many words the document has. In a short one, a poor fit means less."""
+    return np.full(len(passage.slot), len(passage.word_ids))
+
+
+@feature("layout")
+def marked_capitals(passage: Passage) -> Array:
+    """The share of the document's capitalised words that lie in a mention. It is low where only
+    what editors would link is marked, and that is more often a name's rarer sense."""
+    written = passage.once(_typography)
+    capitals = offsets_of(written.has_capital & (written.gaps[:-1] < typography.QUOTE))
+    first, last = passage.token_spans
+    marked = (capitals[last] - capitals[first]).sum() + sum(map(len, passage.followers))
+    return np.full(len(passage.slot), min((marked + 1) / (capitals[-1] + 1), 1))

@@ -87,6 +87,19 @@ def surface_capitals(passage: Passage) -> Array:
     return passage.of_mentions([name[0].isupper() + name.isupper() for name in passage.surfaces])
 
 
+@feature("names")
+def respelling(passage: Passage) -> Array:
+    """How the mention had to be changed to be found: not at all (0), in its case (1), accents or
+    dots (2), by trimming (3), by an ending (4), or by a typing error (5)."""
+    return passage.of_mentions([reading.change for reading in passage.readings])
+
+
+@feature("names")
+def link_probability(passage: Passage) -> Array:
+    """The share of the pages with the mention's words that link them."""
+    return passage.of_mentions(list(map(passage.source.link_probability, passage.surfaces)))
+
+
 def _plain_titles(passage: Passage) -> list[tuple[str, int]]:
     return list(map(passage.source.plain_name, passage.titles))
 
@@ -130,6 +143,12 @@ def words_in_title(passage: Passage) -> Array:
     first, last = passage.token_spans
     shared = passage.once(title_length) - np.diff(passage.once(Space).other_words.offsets)
     return shared / passage.of_mentions(np.maximum(last - first, 1))
+
+
+@feature("fuller names")
+def short_forms(passage: Passage) -> Array:
+    """How many surnames or abbreviations in the document stand for this mention."""
+    return passage.of_mentions(list(map(len, passage.followers)))
 
 
 @feature("fuller names")

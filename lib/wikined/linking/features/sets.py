@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 # Importing a module declares its features.
-from wikined.linking.features import coherence, layout, names, paper, wording  # noqa: F401
+from wikined.linking.features import coherence, kinds, layout, names, paper, wording  # noqa: F401
 from wikined.linking.features.declared import FEATURES, GROUPS, STEPWISE
 from wikined.linking.passage import Passage, Step
 from wikined.store.arrays import Array

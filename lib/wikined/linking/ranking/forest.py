@@ -65,6 +65,17 @@ class Forest:
         for name in _ARRAYS:
             getattr(self, name).flags.writeable = False
 
+    def __add__(self, other: "Forest") -> "Forest":
+        """The trees of both, over the same features."""
+        return Forest(
+            np.concatenate([self.splits, other.splits]),
+            np.append(self.split_offsets, len(self.splits) + other.split_offsets[1:]),
+            np.concatenate([self.leaf_values, other.leaf_values]),
+            np.concatenate([self.side_values, other.side_values]),
+            np.concatenate([self.root_values, other.root_values]),
+            self.feature_count,
+        )
+
     def save(self, folder: Path) -> None:
         """Write the arrays into a folder."""
         folder.mkdir(parents=True, exist_ok=True)

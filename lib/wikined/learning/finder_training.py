@@ -1,0 +1,157 @@
+"""Training the finder: on the wiki's completed pages, and then on a data set's own spans."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from wikined.learning.annotated import Annotated, Kind, Label
+from wikined.learning.boosting import fit_spans
+from wikined.learning.completion import complete
+from wikined.learning.name_habits import NameHabits
+from wikined.learning.variations import variations
+from wikined.linking.documents import Document
+from wikined.linking.knowledge import Knowledge
+from wikined.linking.mentions.cleaning import without_addresses
+from wikined.linking.mentions.finder import FORESTS, VERSION, Finder, initial_log_odds
+from wikined.linking.mentions.proposals import Proposals, propose
+from wikined.linking.mentions.span_features import span_features
+from wikined.linking.mentions.words import Words
+from wikined.linking.ranking.forest import Forest
+from wikined.linking.ranking.ranker import DEFAULT_RANKER
+from wikined.store.arrays import Array, offsets_of
+from wikined.store.batches import batched
+from wikined.store.parallel.shards import map_shards
+from wikined.store.parts import write_part
+
+LEFT_OUT = -1  # the target of a span that is no example either way
+_STORIES, _SENTENCES = 3, 10  # from each page
+_DOCUMENTS_PER_SHARD = 100
+_MOST_DOCUMENTS = 2000
+_SAMPLED_DOCUMENTS = 200
+_LEAST_MARKED_SHARE = 0.5
+_MADE_FROM = ("words", "dictionary", "usage", "types")
+
+
+@dataclass(frozen=True)
+class SpanTable:
+    """A row for each proposal, and whether it is a name, and a concept: 1, 0 or `LEFT_OUT`."""
+
+    columns: list[str]
+    rows: Array
+    names: Array
+    concepts: Array
+
+
+def train_finder(name: str, model: Path, documents: list[Document], seed: int) -> None:
+    """Write the part `finders/NAME` from a set's training documents."""
+    model, documents = model.absolute(), documents[:_MOST_DOCUMENTS]
+    if documents and documents[0].own_names is not None:
+        table = _span_table(partial(_of_pages, model, seed), documents)
+        initial = initial_log_odds(table.rows, table.columns)
+        names = _fit(table, table.names, initial, seed, "names")
+        concepts = _fit(table, table.concepts, initial, seed, "concepts")
+    else:
+        finder = Finder(_knowledge(model), DEFAULT_RANKER)
+        if not _marks_most_names(documents, finder):
+            with write_part(model, f"finders/{name}", facts={"same_as": DEFAULT_RANKER}):
+                return
+        table = _span_table(partial(_of_marked, model), documents)
+        initial = initial_log_odds(table.rows, table.columns) + finder.names.score(table.rows)
+        names = finder.names + _fit(table, table.names, initial, seed, "names")
+        concepts = finder.concepts
+
+    facts = {"version": VERSION, "features": table.columns}
+    with write_part(model, f"finders/{name}", _MADE_FROM, facts) as folder:
+        for forest_name, forest in zip(FORESTS, (names, concepts), strict=True):
+            forest.save(folder / forest_name)
+
+
+def _fit(table: SpanTable, targets: Array, initial: Array, seed: int, label: str) -> Forest:
+    known = targets != LEFT_OUT
+    return fit_spans(table.rows[known], targets[known], initial[known], seed, label)
+
+
+def _marks_most_names(documents: list[Document], finder: Finder) -> bool:
+    """A set that marks one name a document, or only those with an entity, would teach silence."""
+    sample = documents[:_SAMPLED_DOCUMENTS]
+    if not sample or sample[0].candidates is not None:
+        return False
+    found = sum(len(finder.find(document.text, concepts=False)) for document in sample)
+    marked = sum(len(document.spans or ()) for document in sample)
+    return marked > _LEAST_MARKED_SHARE * found
+
+
+def _span_table(
+    read: Callable[[list[Document]], list[SpanTable]], documents: list[Document]
+) -> SpanTable:
+    shards = list(batched(documents, _DOCUMENTS_PER_SHARD))
+    tables = [table for shard in map_shards(read, shards, "spans") for table in shard]
+    return SpanTable(
+        tables[0].columns,
+        np.concatenate([table.rows for table in tables]),
+        np.concatenate([table.names for table in tables]),
+        np.concatenate([table.concepts for table in tables]),
+    )
+
+
+def _of_pages(model: Path, seed: int, pages: list[Document]) -> list[SpanTable]:
+    habits = NameHabits(_knowledge(model))
+    return [
+        _table(habits.knowledge, text)
+        for page in pages
+        for text in variations(
+            complete(page, habits), habits, Random(f"{seed} {page.id}"), _STORIES, _SENTENCES
+        )
+    ]
+
+
+def _of_marked(model: Path, documents: list[Document]) -> list[SpanTable]:
+    texts = (
+        Annotated(one.text, [Label(*span, Kind.NAME) for span in sorted(one.spans or ())])
+        for one in documents
+    )
+    return [_table(_knowledge(model), text) for text in texts]
+
+
+def _table(knowledge: Knowledge, text: Annotated) -> SpanTable:
+    words = Words(knowledge, without_addresses(text.text))
+    spans = propose(words)
+    features = span_features(words, spans)
+    rows = np.stack(list(features.values()), axis=1, dtype=np.float32, casting="unsafe")
+
+    is_name, in_name = _labelled(words, spans, text.of_kind(Kind.NAME))
+    _, unknown = _labelled(words, spans, text.of_kind(Kind.UNKNOWN))
+    names_before = offsets_of(in_name)
+    crosses_name = names_before[spans.last + 1] > names_before[spans.first]
+    undecided = unknown[spans.first] & unknown[spans.last] & ~crosses_name
+
+    is_concept, _ = _labelled(words, spans, text.of_kind(Kind.CONCEPT))
+    is_repeat, _ = _labelled(words, spans, text.of_kind(Kind.REPEATED_CONCEPT))
+    within_name = in_name[spans.first] & in_name[spans.last]
+    no_example = (spans.entity < 0) | is_repeat | within_name | undecided
+    return SpanTable(
+        list(features),
+        rows,
+        np.where(undecided, LEFT_OUT, is_name).astype(np.int8),
+        np.where(no_example & ~is_concept, LEFT_OUT, is_concept).astype(np.int8),
+    )
+
+
+def _labelled(words: Words, spans: Proposals, labels: list[Label]) -> tuple[Array, Array]:
+    """Which proposals have just the words of a label, and which words lie in one."""
+    starts, ends = np.array([label[:2] for label in labels], np.int64).reshape(-1, 2).T
+    first, last = words.token_range(starts, ends)
+    first, last = first[first <= last], last[first <= last]
+    opened, closed = (np.bincount(edge, minlength=len(words) + 1) for edge in (first, last + 1))
+    exact = np.isin(np.arange(len(spans)), spans.rows_of(first, last))
+    return exact, np.cumsum(opened - closed)[:-1] > 0
+
+
+@cache
+def _knowledge(model: Path) -> Knowledge:
+    """A worker process opens the model once."""
+    return Knowledge(model)

@@ -1,0 +1,121 @@
+"""What the knowledge base says about a phrase: is it a name, and what does it usually mean?"""
+
+from functools import cache
+
+from wikined.kb.entity_types import TYPES
+from wikined.learning.annotated import Label
+from wikined.linking.knowledge import Knowledge
+from wikined.text.titles import split_title
+
+_LOWER_CASE_SHARE = 0.1  # of the links to an entity; at this much, it is a concept
+_RARELY_LINKED = 0.02
+_LEAST_PRIOR = 0.1
+_WELL_KNOWN_LINKS = 50
+_LEAD_IN_LINKS = 1.5  # of the best known sense over the next
+_OTHER = TYPES[-1]
+
+
+class NameHabits:
+    """Answers by the counts of the `kb` pages. It remembers them, so make one for each shard."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.knowledge = knowledge
+        self.best_known = cache(self._best_known)
+        self.is_common_word = cache(self._is_common_word)
+        self._type = cache(self._type_of)
+
+    def is_name(self, surface: str, title: str | None) -> bool:
+        """Whether a link with these words, to this entity, is a proper name or its adjective."""
+        words = surface.split()
+        if surface.lower() == surface.upper():  # a number, or a script without capitals
+            return any(map(str.isalpha, surface)) and self._type(title) != _OTHER
+        has_capital = [word != word.lower() for word in words]
+        ends_well = has_capital[-1] or words[-1][0].isdigit()
+        if not (has_capital[0] and ends_well) or surface[-1] == ")":
+            return False
+        return not self._is_often_small(surface, self.knowledge.entities.find(title or ""))
+
+    def is_person(self, title: str | None) -> bool:
+        """Whether the entity of this title is a person, or might be."""
+        return self._type(title) in ("person", None)
+
+    def is_known_person(self, title: str | None) -> bool:
+        """Whether the entity of this title is known to be a person."""
+        return self._type(title) == "person"
+
+    def is_named_place(self, text: str, label: Label) -> bool:
+        """Whether a label is a place under its own name, and not its adjective."""
+        is_place = label.is_resolved and self._type(label.entity) == "place"
+        return is_place and split_title(label.entity or "")[0] == text[label.start : label.end]
+
+    def may_mean(self, name: str, title: str) -> bool:
+        """Whether a page's own name can be trusted to mean it: links say so, or say nothing."""
+        entities, counts = self.knowledge.dictionary.surfaces.lookup(name)
+        return not counts.any() or self.knowledge.entities.find(title) in entities[counts > 0]
+
+    def short_name(self, surface: str, title: str | None) -> str | None:
+        """The word by which a text goes on to call a person or an organisation."""
+        words, kind = surface.split(), self._type(title)
+        if len(words) < 2 or kind not in ("person", "organization", None):
+            return None
+        word = words[0] if kind == "organization" else words[-1]
+        if len(word) < 3 or word.islower() or self.is_common_word(word):
+            return None
+        if kind == "person":
+            return word if self._type(self.best_known(word)) != "place" else None
+        return None if self.best_known(word) or self._is_common(word) else word
+
+    def _best_known(self, surface: str) -> str | None:
+        """The entity that a well-known name means where editors leave it unlinked.
+
+        That is its most linked sense, not its most frequent one: "German" is linked where it
+        means the language, and left alone where it means the country.
+        """
+        dictionary = self.knowledge.dictionary
+        entities, counts = dictionary.cased.lookup(surface)
+        senses = entities[counts >= max(_LEAST_PRIOR * counts.sum(), 2)]
+        links = dictionary.entity_counts[senses]
+        *_, second, most = sorted([0, 0, *links.tolist()])
+        if most < max(_WELL_KNOWN_LINKS, _LEAD_IN_LINKS * second):
+            return None
+        if self._is_rarely_linked(surface):  # "BC" is seldom a place
+            return None
+        title = self.knowledge.title(int(senses[links.argmax()]))
+        is_surname = self._type(title) == "person" and split_title(title)[0] != surface
+        return title if self.is_name(surface, title) and not is_surname else None
+
+    def _is_common_word(self, surface: str) -> bool:
+        """Whether a capitalised phrase is no name, as "Monday" and "Prime Minister" are not."""
+        dictionary = self.knowledge.dictionary
+        entities, _ = dictionary.surfaces.lookup(surface)
+        if not len(entities):
+            return False
+        entity, title = int(entities[0]), self.knowledge.title(int(entities[0]))
+        if self._is_often_small(surface, -1) and self._type(title) in (_OTHER, None):
+            return True
+        is_plain = title.rstrip(".") == surface and self.knowledge.types.name(entity) == _OTHER
+        return is_plain and self._is_rarely_linked(surface)
+
+    def _is_rarely_linked(self, surface: str) -> bool:
+        """By pages, or for a word that only its title vouches for, by its uses."""
+        dictionary, vocabulary = self.knowledge.dictionary, self.knowledge.vocabulary
+        [word], links = vocabulary.ids([surface.lower()]), dictionary.cased.lookup(surface)[1].sum()
+        is_unlinked = word >= 0 and links <= 1 and vocabulary.counts[word] > 1 / _RARELY_LINKED
+        return bool(is_unlinked or dictionary.link_probability(surface) < _RARELY_LINKED)
+
+    def _is_often_small(self, surface: str, entity: int) -> bool:
+        """Whether the links with these words, to this entity or else to any, are in lower case."""
+        dictionary = self.knowledge.dictionary
+        tables = dictionary.cased.lookup(surface.lower()), dictionary.surfaces.lookup(surface)
+        small, every = (counts[entities == entity].sum() for entities, counts in tables)
+        if not every:
+            small, every = (counts.sum() for _, counts in tables)
+        return bool(small > _LOWER_CASE_SHARE * every)
+
+    def _is_common(self, word: str) -> bool:
+        ids = self.knowledge.vocabulary.ids([word.lower()])
+        return bool(self.knowledge.usage.rates(ids)["capitalised"][0] < 0.9)
+
+    def _type_of(self, title: str | None) -> str | None:
+        entity = self.knowledge.entities.find(title) if title else -1
+        return self.knowledge.types.name(entity) if entity >= 0 else None

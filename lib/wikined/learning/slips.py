@@ -1,0 +1,85 @@
+"""Putting into training text what a wiki lacks: careless spelling, and namesakes of the famous."""
+
+import unicodedata
+from random import Random
+
+import numpy as np
+
+from wikined.kb.entity_types import TYPES
+from wikined.learning.annotated import Annotated, Kind
+from wikined.learning.name_habits import NameHabits
+from wikined.linking.knowledge import Knowledge
+from wikined.linking.mentions.people import is_given_name
+from wikined.text.titles import split_title
+
+_WITHOUT_ACCENTS, _RUN_TOGETHER, _MISTYPED = 0.3, 0.005, 0.015  # shares of the names
+_INITIALLED = 0.03  # of the people's
+_SHORTEST_MISTYPED = 7
+_NAMESAKE_SHARE = 0.15  # of the people whom few pages link
+_FEW_LINKS = 2
+_FAMOUS_PEOPLE = 5000
+
+
+def with_slips(text: Annotated, habits: NameHabits, chance: Random) -> Annotated:
+    """Some names without accents, run together, with a letter missing, or with an initial."""
+    changes = []
+    for label in text.of_kind(Kind.NAME):
+        name, luck = text.text[label.start : label.end], chance.random()
+        if luck < _RUN_TOGETHER:
+            slip = name.replace(" ", "")
+        elif luck < _RUN_TOGETHER + _MISTYPED and len(name) >= _SHORTEST_MISTYPED:
+            lost = chance.randrange(1, len(name))
+            slip = name[:lost] + name[lost + 1 :] if name[lost].islower() else name
+        elif chance.random() < _INITIALLED and " " in name and habits.is_known_person(label.entity):
+            slip = f"{name[0]}. {name.partition(' ')[2]}"
+        else:
+            slip = _without_accents(name) if luck > 1 - _WITHOUT_ACCENTS else name
+        if slip != name:
+            changes.append((label.start, label.end, slip))
+    return text.respelt(changes)
+
+
+def _without_accents(name: str) -> str:
+    letters = unicodedata.normalize("NFD", name)
+    plain = "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
+    return unicodedata.normalize("NFC", plain) or name
+
+
+class Namesakes:
+    """Gives obscure people the names of famous ones, to whom they must then not be linked."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+        is_person = knowledge.types.codes == TYPES.index("person")
+        links = knowledge.dictionary.entity_counts * is_person
+        famous = np.argsort(-links, kind="stable")[:_FAMOUS_PEOPLE]
+        names = (split_title(knowledge.title(one))[0] for one in famous[links[famous] > _FEW_LINKS])
+        self._names = [name for name in names if name.count(" ") == 1]
+
+    def put_into(self, text: Annotated, chance: Random) -> Annotated:
+        """The text with some people renamed, at each of their mentions. They keep their entity."""
+        renamed: dict[str | None, str | None] = {}
+        changes = []
+        for label in text.of_kind(Kind.NAME) if self._names else ():
+            name = text.text[label.start : label.end]
+            if label.entity not in renamed and label.is_resolved and " " in name:
+                is_drawn = chance.random() < _NAMESAKE_SHARE and self._is_obscure(
+                    label.entity, name
+                )
+                # The better known a name, the more often it is drawn.
+                place = int(len(self._names) ** chance.random()) - 1
+                renamed[label.entity] = self._names[place] if is_drawn else None
+            if famous := renamed.get(label.entity):
+                changes.append(
+                    (label.start, label.end, famous if " " in name else famous.split()[1])
+                )
+        return text.respelt(changes)
+
+    def _is_obscure(self, title: str | None, name: str) -> bool:
+        if title is None or not name.istitle():
+            return False
+        entity = self._knowledge.entities.find(title)
+        if entity < 0:
+            return name.count(" ") == 1 and is_given_name(self._knowledge, name.split()[0])
+        links = self._knowledge.dictionary.entity_counts[entity]
+        return bool(links <= _FEW_LINKS and self._knowledge.types.name(entity) == "person")

@@ -1,0 +1,74 @@
+"""Undoing what layout does to words, before names are looked for."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from wikined.kb.vocabulary import Vocabulary
+from wikined.store.arrays import Array
+from wikined.text import scripts
+
+# A match starts only where a run of its characters starts, so the search stays linear.
+_ADDRESS = re.compile(
+    r"""(?<![\w.+%-])(?:
+        (?:[a-z][a-z0-9+.-]{1,20}://|www\.|mailto:)[^\s<>"\u3000-\u303f\uff00-\uffef]++
+      | [\w.+%-]++@[\w-]++\.[\w.-]++
+      | (?-i:[a-z0-9-]++(?:\.[a-z0-9-]++)++)/[^\s<>"]*+
+    )""",
+    re.IGNORECASE | re.VERBOSE | re.ASCII,
+)
+_BLANK = "•"
+_BROKEN_WORD = scripts.pattern(r"(?<!\p{L})(\p{L}++)([-‐\u00ad][ \t]*+\r?\n[ \t]*+)(?=(\p{Ll}++))")
+_SINGLE_LINE_END = re.compile(r"(?<=\S)[ \t]*+\r?\n(?=[ \t]*+(\S))")
+# Text in which this share of the lines starts in lower case was wrapped at a fixed width.
+_WRAPPED_SHARE = 1 / 3
+_SHORTEST_WRAPPED_LINE = 30
+
+
+class Cleaned(NamedTuple):
+    """A text, and the place in the original of each of its characters."""
+
+    text: str
+    origins: Array
+
+
+def clean(text: str, vocabulary: Vocabulary) -> Cleaned:
+    """The text without addresses, with broken words joined and wrapped lines run together."""
+    text = without_addresses(text)
+    kept = np.ones(len(text), np.bool_)
+    pieces, position = [], 0
+    for start, end in _breaks(text, vocabulary):
+        pieces.append(text[position:start])
+        kept[start:end], position = False, end
+    return Cleaned(_unwrapped("".join([*pieces, text[position:]])), np.flatnonzero(kept))
+
+
+def without_addresses(text: str) -> str:
+    """A text of the same length, with its URLs and e-mail addresses blanked out."""
+    if "/" not in text and "@" not in text and "www." not in text.lower():
+        return text
+    return _ADDRESS.sub(lambda address: _BLANK * len(address[0]), text)
+
+
+def _breaks(text: str, vocabulary: Vocabulary) -> list[tuple[int, int]]:
+    """What to cut out at each hyphen that ends a line. "well-known" keeps its hyphen."""
+    breaks = []
+    for match in _BROKEN_WORD.finditer(text) if "\n" in text else ():
+        head, _, tail = (part.lower() for part in match.groups())
+        knows_head, knows_tail, knows_whole = vocabulary.ids([head, tail, head + tail]) >= 0
+        is_compound = knows_head and knows_tail and not knows_whole
+        breaks.append((match.start(2) + bool(is_compound), match.end(2)))
+    return breaks
+
+
+def _unwrapped(text: str) -> str:
+    ends = list(_SINGLE_LINE_END.finditer(text))
+    if not ends or sum(end[1].islower() for end in ends) < _WRAPPED_SHARE * len(ends):
+        return text
+
+    def as_spaces(end: re.Match[str]) -> str:
+        line = text[max(end.start() - _SHORTEST_WRAPPED_LINE, 0) : end.start()]
+        return end[0] if "\n" in line else " " * len(end[0])
+
+    return _SINGLE_LINE_END.sub(as_spaces, text)

@@ -1,0 +1,123 @@
+"""The learnt finder: trees score each proposed span as a name and as a concept."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from wikined.linking.documents import Span
+from wikined.linking.knowledge import Knowledge
+from wikined.linking.mentions.cleaning import clean
+from wikined.linking.mentions.proposals import Proposals, propose
+from wikined.linking.mentions.short_forms import with_defined_forms
+from wikined.linking.mentions.span_features import span_features
+from wikined.linking.mentions.words import Words
+from wikined.linking.ranking.forest import Forest
+from wikined.linking.recipe import unknown_rule
+from wikined.store.arrays import Array
+from wikined.store.parts import open_part
+
+VERSION = "spans/1"  # of the proposals and their features
+FORESTS = ("names", "concepts")
+NAME_THRESHOLD, CONCEPT_THRESHOLD = 0.35, 0.3
+_BLOCK_CHARACTERS = 50_000
+
+
+class Finder:
+    """The stored finder of a data set."""
+
+    def __init__(self, knowledge: Knowledge, name: str) -> None:
+        part = open_part(knowledge.model, f"finders/{name}")
+        if "same_as" in part.facts:
+            part = open_part(knowledge.model, f"finders/{part.facts['same_as']}")
+        if part.facts["version"] != VERSION:
+            raise unknown_rule(str(part.folder), "finder", part.facts["version"])
+        self._knowledge = knowledge
+        self.columns: list[str] = part.facts["features"]
+        self.names, self.concepts = (Forest.open(part.folder / forest) for forest in FORESTS)
+
+    def find(self, text: str, concepts: bool) -> dict[Span, bool]:
+        """The mentions in order, and whether each is a name. None of them overlap."""
+        cleaned, origins = clean(text, self._knowledge.vocabulary)
+        found = {
+            (offset + start, offset + end): is_name
+            for offset, block in _blocks(cleaned)
+            for (start, end), is_name in self._find_in(block, concepts).items()
+        }
+        return {
+            (int(origins[start]), int(origins[end - 1]) + 1): is_name
+            for (start, end), is_name in sorted(with_defined_forms(cleaned, found).items())
+        }
+
+    def _find_in(self, text: str, concepts: bool) -> dict[Span, bool]:
+        words = Words(self._knowledge, text)
+        spans = propose(words)
+        if not len(spans):
+            return {}
+        rows = span_rows(words, spans, self.columns)
+        owners = np.full(len(words), -1)  # the proposal that each word belongs to
+        names = probabilities(self.names, rows, self.columns)
+        _choose(spans, np.where(names >= NAME_THRESHOLD, names, 0), owners)
+        is_name = np.isin(np.arange(len(spans)), owners)
+        if concepts:
+            known = spans.entity >= 0
+            likely = np.zeros(len(spans))
+            likely[known] = probabilities(self.concepts, rows[known], self.columns)
+            _choose(spans, np.where(likely >= CONCEPT_THRESHOLD, likely, 0), owners, is_name)
+        chosen = np.unique(owners[owners >= 0])
+        places = zip(spans.starts[chosen].tolist(), spans.ends[chosen].tolist(), strict=True)
+        return dict(zip(places, is_name[chosen].tolist(), strict=True))
+
+
+def span_rows(words: Words, spans: Proposals, columns: Sequence[str]) -> Array:
+    """The named features of the proposals, side by side as float32."""
+    features = span_features(words, spans)
+    return np.stack(
+        [features[name] for name in columns], axis=1, dtype=np.float32, casting="unsafe"
+    )
+
+
+def initial_log_odds(rows: Array, columns: Sequence[str]) -> Array:
+    """What the trees add to. With little to learn from, the link probability decides."""
+    link_probability = np.nan_to_num(rows[:, columns.index("link_probability")])
+    return np.log((link_probability + 0.05) / 0.2, dtype=np.float64)
+
+
+def probabilities(forest: Forest, rows: Array, columns: Sequence[str]) -> Array:
+    """How likely each row is a mention of the forest's kind."""
+    return 1 / (1 + np.exp(-forest.score(rows) - initial_log_odds(rows, columns)))
+
+
+def _choose(spans: Proposals, scores: Array, owners: Array, yields: Array | None = None) -> None:
+    """Give free words to the proposals with a score, the best first.
+
+    A proposal that `yields` gives way to a longer one around it, as "Parkinson" does to
+    "Parkinson's disease".
+    """
+    scored = np.flatnonzero(scores)
+    for row in scored[np.argsort(-scores[scored], kind="stable")].tolist():
+        first, last = spans.first[row], spans.last[row]
+        held = owners[first : last + 1]
+        rivals = held[held >= 0]
+        if len(rivals) and (
+            yields is None
+            or len(rivals) == len(held)
+            or not yields[rivals].all()
+            or spans.first[rivals[0]] < first
+            or spans.last[rivals[-1]] > last
+        ):
+            continue
+        held[:] = row
+
+
+def _blocks(text: str) -> Iterator[tuple[int, str]]:
+    """Stretches of bounded size with their offsets, cut after a line or a sentence if possible."""
+    start = 0
+    while start < len(text):
+        end = start + _BLOCK_CHARACTERS
+        if end < len(text):
+            cuts = (
+                text.rfind(mark, end - _BLOCK_CHARACTERS // 2, end) for mark in ("\n", ". ", " ")
+            )
+            end = next((cut + 1 for cut in cuts if cut >= 0), end)
+        yield start, text[start:end]
+        start = end

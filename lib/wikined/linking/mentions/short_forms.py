@@ -1,0 +1,131 @@
+"""One document, one reading: surnames, defined abbreviations and "S. aureus" follow a full form."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from wikined.linking.documents import Span
+from wikined.linking.mentions.people import People
+from wikined.text.surfaces import loose_key
+
+_IN_BRACKETS = re.compile(r"\s?[(（]\s?([^\W_][\w.&/-]{1,11})\s?[)）]")
+_INITIAL_AND_WORD = re.compile(r"(?<![\w.])(\w)\.\s?(\w{2,40})\b")
+_WORD = re.compile(r"[^\W_]+")
+_LONGEST_FULL_FORM = 150  # characters
+_MAX_NAME_WORDS = 5
+
+
+def defined_abbreviations(text: str) -> dict[str, Span]:
+    """Each abbreviation that the text puts in brackets, and the full form before them."""
+    defined: dict[str, Span] = {}
+    for match in _IN_BRACKETS.finditer(text):
+        short, end = match[1], match.start()
+        if short not in defined and sum(map(str.isupper, short)) >= 2:
+            start = _start_of_full_form(text, end, short)
+            if start is not None:
+                defined[short] = start, end
+    return defined
+
+
+def _start_of_full_form(text: str, end: int, short: str) -> int | None:
+    """After Schwartz and Hearst (2003): the shortest stretch before `end` that has the letters of
+    `short` in order, the first at the start of a word. Initials are tried first."""
+    letters = [letter for letter in short.casefold() if letter.isalnum()]
+    begin = max(end - _LONGEST_FULL_FORM, 0)
+    begin = max(begin, *(text.rfind(mark, begin, end) + 1 for mark in ("(", ")", "\n\n", ". ")))
+    words = list(_WORD.finditer(text, begin, end))[-min(len(letters) + 5, 2 * len(letters)) :]
+    by_initials = [word[0][0] for word in words]
+    for parts in (by_initials, [word[0] for word in words]):
+        for first in reversed(range(len(words))):
+            spelt = "".join(parts[first:]).casefold()
+            rest = iter(spelt[1:])
+            fits = spelt[0] == letters[0] and all(letter in rest for letter in letters[1:])
+            if fits and end - words[first].start() > len(short) + 1:
+                return words[first].start()
+    return None
+
+
+def with_defined_forms(text: str, found: dict[Span, bool]) -> dict[Span, bool]:
+    """Add each use of an abbreviation, or of a form such as "S. aureus", for a found mention."""
+    ending_at = {end: is_name for (_, end), is_name in found.items()}
+    defined = defined_abbreviations(text)
+    is_name = {short: ending_at[end] for short, (_, end) in defined.items() if end in ending_at}
+    added: dict[Span, bool] = {}
+    if is_name:
+        for word in re.finditer(r"[^\W_][\w.&/-]*", text):
+            for short in {word[0], word[0].rstrip("."), word[0].partition("-")[0]} & is_name.keys():
+                added[word.start(), word.start() + len(short)] = True
+    initialled = {_initialled(text[start:end]): kind for (start, end), kind in found.items()}
+    for match in _INITIAL_AND_WORD.finditer(text):
+        if (key := f"{match[1]} {match[2]}".lower()) in initialled:
+            added[match.span()] = initialled[key]
+    return _merged(found, added) if added else found
+
+
+def _merged(found: dict[Span, bool], added: dict[Span, bool]) -> dict[Span, bool]:
+    """Of two spans that overlap, the one that starts first stays, or else the longer."""
+    every, merged, reached = added | found, {}, 0
+    for start, end in sorted(every, key=lambda span: (span[0], -span[1])):
+        if start >= reached:
+            merged[start, end], reached = every[start, end], end
+    return merged
+
+
+def antecedents(text: str, spans: Sequence[Span], people: People) -> dict[int, Span]:
+    """For each short form among `spans`, by its position, the span of its full form.
+
+    That is the nearest before it, or else the first after it. It need not be one of `spans`.
+    """
+    surfaces = [
+        text[start:end] if end - start <= _LONGEST_FULL_FORM else "" for start, end in spans
+    ]
+    defined = defined_abbreviations(text)
+    ending_at = {end: (start, end) for start, end in sorted(spans, reverse=True)}
+    full_forms: defaultdict[str, list[Span]] = defaultdict(list)
+    for span, surface in sorted(zip(spans, surfaces, strict=True)):
+        for short in _short_forms(surface, people):
+            full_forms[short].append(span)
+
+    followed = {}
+    for position, (span, surface) in enumerate(zip(spans, surfaces, strict=True)):
+        if surface in defined:
+            followed[position] = ending_at.get(defined[surface][1], defined[surface])
+        elif full := full_forms.get(_key(surface)):
+            followed[position] = full[max(bisect_left(full, span) - 1, 0)]
+    # "Del Toro" may follow a fuller name in its turn. A full form is longer, so each chain ends.
+    fuller = {
+        spans[at]: full for at, full in followed.items() if _length(full) > _length(spans[at])
+    }
+    return {at: _last(span, fuller) for at, span in enumerate(spans) if span in fuller}
+
+
+def _length(span: Span) -> int:
+    return span[1] - span[0]
+
+
+def _last(span: Span, fuller: dict[Span, Span]) -> Span:
+    while span in fuller:
+        span = fuller[span]
+    return span
+
+
+def _key(surface: str) -> str:
+    """A mention as a short form. One in lower case is a common word, such as "brown"."""
+    if match := _INITIAL_AND_WORD.fullmatch(surface):
+        return f"{match[1]} {match[2]}".lower()
+    return "" if surface.islower() else loose_key(surface)
+
+
+def _initialled(surface: str) -> str | None:
+    words = surface.lower().split()
+    return f"{words[0][0]} {words[-1]}" if len(words) == 2 and words[0].isalpha() else None
+
+
+def _short_forms(surface: str, people: People) -> Iterable[str]:
+    words = surface.split()
+    if not 2 <= len(words) <= _MAX_NAME_WORDS or _INITIAL_AND_WORD.fullmatch(surface):
+        return []
+    parts = {words[0], words[-1], " ".join(words[1:]), " ".join(words[-2:])} - {" ".join(words)}
+    shorts = [loose_key(part) for part in parts if people.may_shorten(surface, part)]
+    return filter(None, [*shorts, _initialled(surface)])

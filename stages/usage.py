@@ -1,0 +1,19 @@
+"""How each word is written within names and beside them, and which endings names take."""
+
+import sys
+from pathlib import Path
+
+from wikined.kb.build_usage import build_usage
+from wikined.kb.pages import read_kb_shards
+from wikined.store.errors import short_errors
+
+
+def main() -> None:
+    shards = read_kb_shards(Path("artifacts/articles"), Path("artifacts/pages.parquet"))
+    facts = build_usage(shards, Path("model"))
+    print(f"{len(facts['endings']):,} endings of names", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    with short_errors():
+        main()

@@ -1,0 +1,146 @@
+"""Small generated wikis about people and towns, whose editors behave like real ones.
+
+They link a name once, go on with the surname, link some common nouns, and never link a weekday.
+"""
+
+import os
+import random
+import runpy
+import sys
+from contextlib import chdir
+from itertools import product
+from typing import NamedTuple
+from unittest import mock
+
+from ruamel.yaml import YAML
+
+from command import ROOT
+from toy_wiki import dump_of
+from wikined.store.params import read_params
+
+
+class Language(NamedTuple):
+    """In a sentence, {P} is a person, {S} their surname, {T} a town and {C} a concept."""
+
+    syllables: str
+    people: list[str]
+    towns: list[str]
+    concepts: list[str]
+    sentences: list[str]
+
+
+LANGUAGES = {
+    "en": Language(
+        "ba do fi gu ka lo mi nu ro ti vo ze",
+        ["Irena Łubień", "Oswin Tarrowfield", "Marsa Green"],
+        ["Marsa", "Ellingbrook", "New Harbor Point", "NOVA"],
+        ["harbor", "glass", "Quellia minor", "river fever", "copper"],
+        [
+            "On Monday {P} left for {T}. Later {S} came back by boat.",
+            "The mayor met Minister {P} in {T}, and the minister spoke of {C}.",
+            "{P} was born near {T}. {S} sold {C} and green tea for a living.",
+            "It is a long way from {T} to {T}. In spring a new road is open on Friday.",
+            "A letter from {P} told of {C}. The town meets in the hall at one point.",
+            "Visitors to {T} like the old market, said {P}. That pleased {S} a lot.",
+        ],
+    ),
+    "de": Language(
+        "ber dor fin gun kal lom mer nur",
+        ["Albrecht Wendelin"],
+        ["Ottersheim"],
+        ["Glas"],
+        [
+            "Am Montag fuhr {P} nach {T}. Dort blieb {S} lange.",
+            "{P}s Briefe liegen in {T} im Archiv.",
+            "Die Stadt {T} ist alt, und {T}s Markt ist groß.",
+            "Eine Rede von {P} war kurz.",
+        ],
+    ),
+    "tr": Language(
+        "ba dı fi gü ka lı mi nu",
+        ["Işık Yıldırım"],
+        ["Kırıkpınar", "İnceyazı"],
+        ["cam"],
+        ["Dün {P} ile {T} için yeni yol açıldı.", "{T} büyük bir şehirdir.", "Sonra {P} geldi."],
+    ),
+    "el": Language(
+        "βα δό φι γου κα λο μη νέ",
+        ["Νίκος Δράκος"],
+        ["Καλλιθέα", "Λευκές Πηγές"],
+        ["γυαλί"],
+        ["Χθες ο {P} πήγε στην {T}.", "Βροχή έπεσε στην {T} το πρωί.", "Μίλησε ο {P} για {C}."],
+    ),
+    "ko": Language(
+        "바 도 피 구 카 로 미 누",
+        ["김하늘"],
+        ["한빛시", "달내"],
+        ["유리"],
+        ["{T}은 큰 도시다.", "학생들은 {T}에 대해 배웠다.", "{P}는 {T}에서 태어났다."],
+    ),
+}
+_STAGES = [
+    *("extract", "entities", "vocab", "link_graph", "dictionary", "usage", "embed"),
+    *("entity_types", "descriptions"),
+]
+_STAGES_OF_A_SET = ["documents", "finder", "features", "rank"]
+
+
+def pages(code):
+    """The wiki's articles as (title, wikitext)."""
+    language, chance = LANGUAGES[code], random.Random(0)
+    words = ["".join(parts).title() for parts in product(language.syllables.split(), repeat=3)]
+    chance.shuffle(words)
+    given = [words.pop() for _ in range(12)]
+    people = language.people + [f"{chance.choice(given)} {words.pop()}" for _ in range(110)]
+    towns = language.towns + [words.pop() for _ in range(110)]
+
+    def article(title):
+        linked, parts = set(), [f"'''{title}''' –"]
+
+        def mention(name):
+            is_new = name not in linked and name != title
+            linked.add(name)
+            return f"[[{name}]]" if is_new else name
+
+        for sentence in chance.choices(language.sentences, k=10):
+            # Now and then a person is too obscure to have a page or a link.
+            is_known = chance.random() < 0.9
+            person = chance.choice(people) if is_known else f"{given[0]} {chance.choice(words)}"
+            while "{T}" in sentence:
+                sentence = sentence.replace("{T}", mention(chance.choice(towns)), 1)
+            concept = mention(chance.choice(language.concepts)) if "{C}" in sentence else ""
+            name = mention(person) if is_known and "{P}" in sentence else person
+            parts.append(sentence.format(P=name, S=person.split()[-1], C=concept))
+        fields = {"spouse": people, "birth_place": towns, "genre": language.concepts}
+        box = "".join(f"|{field}=[[{chance.choice(among)}]]" for field, among in fields.items())
+        return f"{{{{Infobox thing{box}}}}}\n" + " ".join(parts)
+
+    titles = people + towns + [name[0].upper() + name[1:] for name in language.concepts]
+    return [(title, article(title)) for title in titles]
+
+
+def build(folder, code="en", **sections):
+    """Run the stages down to `rank` in this process, which is quicker than through DVC."""
+    (folder / "wiki.xml").write_bytes(dump_of(pages(code)))
+    params = read_params(ROOT / "params.yaml") | {"dump": "wiki.xml"}
+    params["extract"]["language"] = code
+    params["embed"] |= {"dim": 16, "epochs": 3}
+    params["rank"]["trees"] = 30
+    for section, values in sections.items():
+        params[section] |= values
+    YAML().dump(params, folder / "params.yaml")
+    for stage in _STAGES:
+        run_stage(folder, stage)
+    for name, stage in product(params["datasets"], _STAGES_OF_A_SET):
+        run_stage(folder, stage, name)
+    return folder / "model"
+
+
+def run_stage(folder, stage, *arguments):
+    script = str(ROOT / f"stages/{stage}.py")
+    with (
+        chdir(folder),
+        mock.patch.dict(os.environ, WIKINED_THREADS="1"),
+        mock.patch.object(sys, "argv", [script, *arguments]),
+    ):
+        runpy.run_path(script, run_name="__main__")
