@@ -13,6 +13,8 @@ from wikined.store.errors import InputError, short_errors
 
 VERSION = "0.1.0"  # pyproject.toml reads it
 
+_SERVER_LIBRARIES = ("fastapi", "starlette", "uvicorn")
+
 
 def main() -> None:
     """Run the command that the arguments name."""
@@ -29,6 +31,17 @@ def main() -> None:
             sys.exit(128 + signal.SIGPIPE)
         except InputError as error:
             raise InputError(printable(str(error))) from None
+        except ModuleNotFoundError as error:
+            raise InputError(f"{error}; {_how_to_install(error.name)}") from None
+
+
+def _how_to_install(module: str | None) -> str:
+    if module in _SERVER_LIBRARIES:
+        return "install wikined with its [serve] extra"
+    return (
+        "this command needs the full install, not the one for linking alone. "
+        "Run `pip install .` in wikined's checkout"
+    )
 
 
 def _parser() -> ArgumentParser:
@@ -72,6 +85,7 @@ def _build(commands: Any) -> None:
         help="set a parameter, as in `dvc exp run`",
     )
     add("--until", metavar="STAGE", help="stop after this stage of dvc.yaml")
+    add("--upgrade", action="store_true", help="bring the project's code to this version first")
 
 
 def _link(commands: Any) -> None:
@@ -131,12 +145,8 @@ def _serve(commands: Any) -> None:
 
 def serve(arguments: Namespace) -> None:
     """`wikined serve`, whose libraries are an optional extra."""
-    try:
-        from wikined.app.server import run
-    except ModuleNotFoundError as error:
-        raise InputError(
-            f"{error.name} is missing; install wikined with its [serve] extra"
-        ) from None
+    from wikined.app.server import run
+
     run.serve(arguments.model, arguments.host, arguments.port)
 
 

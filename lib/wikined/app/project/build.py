@@ -1,65 +1,72 @@
 """`wikined build`: check, write the project, run `dvc repro`, then commit or go back."""
 
-import shlex
 import sys
 from argparse import Namespace
+from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from wikined.app.project import checks, dumps, files, repository
-from wikined.app.project.files import LOCK, PARAMS, Contents
+from wikined.app.project import dumps, files, outcome, repository, runs
+from wikined.app.project.files import DOWNLOADS, LOCK, PARAMS, PIPELINE, Contents
+from wikined.app.project.preflight import run_checks
 from wikined.app.project.settings import apply_settings, editing, upgrade
-from wikined.app.project.stages import (
-    Stages,
-    drop_outputs_of_removed_inputs,
-    list_stages,
-    targets_until,
-)
+from wikined.app.project.stages import list_stages, targets_until
+from wikined.app.project.whole_model import LAST_WHOLE, MODEL, is_whole
+from wikined.store.atomic import remove
 from wikined.store.errors import InputError
 from wikined.store.params import read_params
 from wikined.wiki.download.transfer import MIRROR, download_wiki
 
-_DOWNLOADS = "downloads"
+
+@dataclass(frozen=True)
+class _Code:
+    """The code that a build runs. `library` is the project's own, or None for the installed."""
+
+    changes: Contents
+    library: Path | None
+    is_upgrade: bool
 
 
 def build(arguments: Namespace) -> None:
     """Bring the folder `arguments.out` up to date with the dumps and settings given."""
     project = arguments.out.absolute()
     _check_arguments(arguments, project)
-    shipped = files.shipped_files()
-    changes = files.plan_code(project, shipped)
-    pipeline = changes.get("dvc.yaml") or (project / "dvc.yaml").read_bytes()
-
-    with TemporaryDirectory() as scratch:
-        draft = Path(scratch) / PARAMS
-        _draft_params(draft, arguments, project, shipped)
+    with ExitStack() as stack:
+        # A refusal makes no folder, so a new one is locked only after the checks.
+        if existed := project.is_dir():
+            stack.enter_context(repository.exclusive(project))
+        shipped = files.shipped_files()
+        code = _choose_code(project, shipped, arguments.upgrade)
+        draft = Path(stack.enter_context(TemporaryDirectory())) / PARAMS
+        _draft_params(draft, arguments, project, shipped, code.is_upgrade)
         params = read_params(draft)
-        checks.check_params(params, project)
-        stages = list_stages(pipeline, params)
-        targets = targets_until(arguments.until, stages)
-        checks.check_inputs(params, project)
         given = dumps.dump_files(arguments.dumps)
-        if given:
-            checks.check_dumps(given, params)
-        elif not arguments.wiki and not checks.is_made_by_a_stage(params["dump"]):
-            checks.check_dumps([project / params["dump"]], params)
+        run_checks(code.library, project, params, given if given or arguments.wiki else None)
+        stages = list_stages(files.read_changed(project, code.changes, PIPELINE), params)
+        targets = targets_until(arguments.until, stages)
 
         files.claim_folder(project)
-        with repository.exclusive(project):
-            if arguments.wiki:
-                given = _download(arguments, project)
-                checks.check_dumps(given, params)
-            if given:
-                with editing(draft) as edited:
-                    edited["dump"] = _dump_parameter(arguments.dumps, given, project)
-            _reproduce(project, changes | {PARAMS: draft.read_bytes()}, stages, targets)
+        if not existed:
+            stack.enter_context(repository.exclusive(project))
+        if arguments.wiki:
+            given = _download(arguments, project)
+            run_checks(code.library, project, params, given)
+        if given:
+            with editing(draft) as edited:
+                edited["dump"] = _dump_parameter(arguments.dumps, given, project)
 
-    dumps.remove_unused_links(project, read_params(project / PARAMS)["dump"])
-    names = [*shipped, files.MANIFEST, LOCK, dumps.LINKS]
-    repository.commit(project, names, " ".join(["Build", *arguments.settings]))
-    if arguments.until is None:
-        model = shlex.quote(str(arguments.out / "model"))
-        print(f"The model is ready. Try: wikined link --model {model} FILE", file=sys.stderr)
+        # The manifest is written last, so a project that has one has all of its files.
+        changes = {PARAMS: draft.read_bytes()} | code.changes
+        repository.initialize(project)
+        if code.is_upgrade:
+            runs.upgrade(project, changes, stages, targets)
+        elif repository.has_commit(project) or is_whole(project / MODEL):
+            runs.rebuild(project, changes, stages, targets)
+        else:
+            runs.first_build(project, changes, stages, targets)
+        _commit(project, arguments)
+        print(outcome.after_success(arguments.out, arguments.until), file=sys.stderr)
 
 
 def _check_arguments(arguments: Namespace, project: Path) -> None:
@@ -77,15 +84,29 @@ def _check_arguments(arguments: Namespace, project: Path) -> None:
         dumps.check_project_is_outside(project, dump)
 
 
+def _choose_code(project: Path, shipped: dict[str, bytes], wants_upgrade: bool) -> _Code:
+    has_code = bool(files.recorded_files(project))
+    if wants_upgrade or not has_code:
+        return _Code(files.plan_code(project, shipped), library=None, is_upgrade=has_code)
+    if files.is_of_another_version(project, shipped):
+        print(
+            f"{project} keeps its own code and parameters, which are not those of this wikined. "
+            "--upgrade brings them to this version.",
+            file=sys.stderr,
+        )
+    library = files.own_library(project, shipped)
+    return _Code(files.plan_repairs(project, shipped), library, is_upgrade=False)
+
+
 def _draft_params(
-    draft: Path, arguments: Namespace, project: Path, shipped: dict[str, bytes]
+    draft: Path, arguments: Namespace, project: Path, shipped: dict[str, bytes], is_upgrade: bool
 ) -> None:
     """Write the parameters of this build to `draft`, so that a refusal changes nothing."""
     earlier = files.read_file(project / PARAMS)
     draft.write_bytes(earlier or shipped[PARAMS])
     if earlier:
         read_params(project / PARAMS)  # a fault is reported under the real file's name
-        if files.has_other_defaults(project, shipped):
+        if is_upgrade and files.has_other_defaults(project, shipped):
             upgrade(draft, shipped[PARAMS])
     settings = list(arguments.settings)
     if arguments.page_props:
@@ -94,7 +115,7 @@ def _draft_params(
 
 
 def _download(arguments: Namespace, project: Path) -> list[Path]:
-    return download_wiki(arguments.wiki, project / _DOWNLOADS, mirror=arguments.mirror or MIRROR)
+    return download_wiki(arguments.wiki, project / DOWNLOADS, mirror=arguments.mirror or MIRROR)
 
 
 def _dump_parameter(named: list[Path], given: list[Path], project: Path) -> str:
@@ -106,24 +127,13 @@ def _dump_parameter(named: list[Path], given: list[Path], project: Path) -> str:
     return dumps.link_files(project, given)
 
 
-def _reproduce(project: Path, changes: Contents, stages: Stages, targets: list[str]) -> None:
-    """Apply the changes and run the stages. On failure, go back to the earlier build, if any."""
-    earlier = {name: files.read_file(project / name) for name in (*changes, LOCK)}
-    files.write_files(project, changes)
-    drop_outputs_of_removed_inputs(project, stages)
-    repository.initialize(project)
-    has_earlier_build = repository.has_commit(project)
-    try:
-        if repository.reproduce(project, targets):
-            return
-    except KeyboardInterrupt:
-        print(f"To go on, run this command again, or `dvc repro` in {project}.", file=sys.stderr)
-        if has_earlier_build:
-            print("To go back: `git checkout . && dvc checkout --force` there.", file=sys.stderr)
-        raise
-    outcome = "the build failed (see above)"
-    if has_earlier_build:
-        files.write_files(project, earlier)
-        if repository.check_out(project):
-            outcome += "; the earlier build and its parameters are back in place"
-    raise InputError(f"{outcome}. Finished work is kept: mend the cause and run the command again")
+def _commit(project: Path, arguments: Namespace) -> None:
+    """Delete what only the earlier build needed, and record this one."""
+    dumps.remove_unused_links(project, read_params(project / PARAMS)["dump"])
+    if (project / LAST_WHOLE).exists() and is_whole(project / MODEL):
+        remove(project / LAST_WHOLE)
+    names = [*files.recorded_files(project), files.MANIFEST, LOCK, dumps.LINKS]
+    flags = ["--upgrade"] * arguments.upgrade
+    if arguments.until:
+        flags += ["--until", arguments.until]
+    repository.commit(project, names, " ".join(["Build", *flags, *arguments.settings]))

@@ -1,4 +1,8 @@
-"""What can be known to fail is refused before a build changes anything."""
+"""What can be known to fail is refused before a build changes anything.
+
+Later versions call a project's copy of this file (``preflight.py``), so its public functions keep
+their names and arguments.
+"""
 
 import re
 from collections.abc import Callable, Sequence

@@ -1,7 +1,7 @@
 """The files that `wikined build` keeps in a project: its own copy of the pipeline and the library.
 
 A manifest records each file as it was shipped. That tells a user's edit, which is kept, from the
-copy of an earlier version, which is replaced.
+copy of an earlier version, which an upgrade replaces.
 """
 
 import hashlib
@@ -15,12 +15,14 @@ from wikined.store.errors import InputError
 
 MANIFEST = ".wikined.json"
 PARAMS = "params.yaml"
+PIPELINE = "dvc.yaml"
 LOCK = "dvc.lock"
+DOWNLOADS = "downloads"
 
 # Paths relative to the project, and their content. None stands for no file.
 Contents = dict[str, bytes | None]
 
-_SETUP = ("dvc.yaml", PARAMS, ".gitignore", ".dvcignore", ".dvc/config", ".dvc/.gitignore")
+_SETUP = (PIPELINE, PARAMS, ".gitignore", ".dvcignore", ".dvc/config", ".dvc/.gitignore")
 _PACKAGED = "_project"  # where a wheel carries what a checkout has at its root
 
 
@@ -73,10 +75,33 @@ def plan_code(project: Path, shipped: Mapping[str, bytes]) -> Contents:
     if conflicts:
         raise InputError(
             f"you edited {', '.join(conflicts)} in {project}, which this wikined changes too. "
-            "Run `dvc repro` there to keep yours, or move yours away and build again to upgrade"
+            "Build without --upgrade to keep yours, or move yours away and upgrade again"
         )
-    digests = {name: _digest(content) for name, content in shipped.items()}
-    return changes | {MANIFEST: (json.dumps(digests, indent=2) + "\n").encode()}
+    return changes | {MANIFEST: (json.dumps(_digests(shipped), indent=2) + "\n").encode()}
+
+
+def plan_repairs(project: Path, shipped: Mapping[str, bytes]) -> Contents:
+    """The files that a project has lost, as far as the `shipped` version has the same ones."""
+    recorded = _read_manifest(project)
+    lost = (name for name in shipped if name != PARAMS and not (project / name).exists())
+    return {name: shipped[name] for name in lost if _digest(shipped[name]) == recorded.get(name)}
+
+
+def recorded_files(project: Path) -> list[str]:
+    """The files that the project was given. There are none before its first build."""
+    return list(_read_manifest(project))
+
+
+def is_of_another_version(project: Path, shipped: Mapping[str, bytes]) -> bool:
+    """Whether the project's code began as that of another version."""
+    return _read_manifest(project) != _digests(shipped)
+
+
+def own_library(project: Path, shipped: Mapping[str, bytes]) -> Path | None:
+    """The project's ``lib`` folder, unless it holds just the `shipped` code."""
+    present = (name for name in shipped if name.startswith("lib/") and (project / name).is_file())
+    is_edited = any((project / name).read_bytes() != shipped[name] for name in present)
+    return project / "lib" if is_edited or is_of_another_version(project, shipped) else None
 
 
 def has_other_defaults(project: Path, shipped: Mapping[str, bytes]) -> bool:
@@ -87,6 +112,11 @@ def has_other_defaults(project: Path, shipped: Mapping[str, bytes]) -> bool:
 def read_file(path: Path) -> bytes | None:
     """A file's content, if there is one."""
     return path.read_bytes() if path.is_file() else None
+
+
+def read_changed(project: Path, changes: Contents, name: str) -> bytes:
+    """A file's content once the changes are made."""
+    return changes.get(name) or (project / name).read_bytes()
 
 
 def write_files(project: Path, contents: Contents) -> None:
@@ -104,6 +134,10 @@ def _read_manifest(project: Path) -> dict[str, str]:
         return dict(json.loads(read_file(project / MANIFEST) or "{}"))
     except (ValueError, TypeError):
         raise InputError(f"{project / MANIFEST} is damaged; restore it with git") from None
+
+
+def _digests(shipped: Mapping[str, bytes]) -> dict[str, str]:
+    return {name: _digest(content) for name, content in shipped.items()}
 
 
 def _digest(content: bytes) -> str:

@@ -6,12 +6,17 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from dvc.fs import localfs
+from dvc.lock import LockError
+from dvc.rwlock import rwlock
+
+from wikined.app.project.tether import run_tethered
 from wikined.store.errors import InputError
 
-_INTERPRETER_RECORD = ".dvc/tmp/wikined-python"  # read by stages/python.sh
+INTERPRETER_RECORD = ".dvc/tmp/wikined-python"  # read by stages/python.sh
 # Set inside git hooks, where they would turn our commands on the caller's repository.
 _GIT_LOCATIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "DVC_ROOT")
 
@@ -26,6 +31,7 @@ def check_git() -> None:
 def exclusive(project: Path) -> Iterator[None]:
     """Keep a second build out of the folder. The lock ends with the process, however it ends."""
     descriptor = os.open(project, os.O_RDONLY)
+    os.set_inheritable(descriptor, True)  # see `run_tethered`
     try:
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -36,6 +42,20 @@ def exclusive(project: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
+@contextmanager
+def reserved(project: Path, output: str) -> Iterator[None]:
+    """Keep plain `dvc` commands off an output, as a running stage would."""
+    folder, path = project.resolve() / ".dvc/tmp", project.resolve() / output
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(
+                rwlock(str(folder), localfs, "wikined build", [], [str(path)], False)
+            )
+        except LockError as error:
+            raise InputError(str(error)) from None
+        yield
+
+
 def initialize(project: Path) -> None:
     """Make the project a repository of its own, whose stages run on this interpreter."""
     if not (project / ".git").exists():
@@ -44,8 +64,8 @@ def initialize(project: Path) -> None:
     for key, fallback in (("user.name", "wikined"), ("user.email", "wikined@localhost")):
         if not _git(project, "config", "--default", "", key):
             _git(project, "config", key, fallback)
-    (project / _INTERPRETER_RECORD).parent.mkdir(parents=True, exist_ok=True)
-    (project / _INTERPRETER_RECORD).write_bytes(os.fsencode(sys.executable))
+    (project / INTERPRETER_RECORD).parent.mkdir(parents=True, exist_ok=True)
+    (project / INTERPRETER_RECORD).write_bytes(os.fsencode(sys.executable))
 
 
 def has_commit(project: Path) -> bool:
@@ -64,22 +84,8 @@ def commit(project: Path, names: Iterable[str], message: str) -> None:
 
 def reproduce(project: Path, stages: Sequence[str]) -> bool:
     """Run `dvc repro` on these stages, or on all, and tell whether it succeeded."""
-    with subprocess.Popen(_dvc("repro", *stages), cwd=project, env=_environment()) as process:
-        try:
-            return process.wait() == 0
-        except KeyboardInterrupt:
-            process.wait()  # the stage got the Ctrl-C too, and may be saving its work
-            raise
-
-
-def check_out(project: Path) -> bool:
-    """Bring back the outputs that ``dvc.lock`` names, and tell whether that succeeded."""
-    command = _dvc("checkout", "--force", "--allow-missing", "--quiet")
-    return subprocess.run(command, cwd=project, env=_environment()).returncode == 0
-
-
-def _dvc(*arguments: str) -> list[str]:
-    return [sys.executable, "-P", "-m", "dvc", *arguments]
+    command = [sys.executable, "-P", "-m", "dvc", "repro", *stages]
+    return run_tethered(command, project, _environment())
 
 
 def _git(project: Path, *arguments: str) -> str:
