@@ -5,9 +5,11 @@ BIN := $(VENV)/bin
 .PHONY: run test test-quick lint deps pins
 
 # Build a model from the default excerpt, show its scores, and link a sentence.
+# DVC refuses a dvc.lock that git ignores, so one that was not here before is deleted again.
+# The next `dvc repro` writes it anew from DVC's cache, and runs no stage.
 run: $(VENV)/runtime.installed
 	@mkdir -p .dvc/tmp && printf '%s' "$$PWD/$(BIN)/python" > .dvc/tmp/wikined-python
-	$(BIN)/dvc repro
+	$(if $(wildcard dvc.lock),,trap 'rm -f dvc.lock' EXIT INT TERM;) $(BIN)/dvc repro
 	$(BIN)/wikined evaluate --model model artifacts/documents/wikipedia.parquet
 	echo "Aristotle studied in Athens under Plato, long before Albert Einstein." \
 		| $(BIN)/wikined link --model model --format text

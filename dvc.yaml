@@ -6,7 +6,7 @@ vars:
 
 stages:
   sample:
-    desc: The default dump and word pairs, from the installed gensim package
+    desc: The default dump and word pairs, from the gensim package
     cmd: ${python} stages/sample.py
     outs:
       - artifacts/sample

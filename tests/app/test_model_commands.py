@@ -3,7 +3,7 @@
 import json
 import shutil
 
-from gensim.models import KeyedVectors
+import pytest
 
 from command import wikined
 from toy_wiki import NOUNS, SENSES, sentence_about
@@ -29,8 +29,9 @@ def test_evaluate_prints_one_flat_object(toy_model, tmp_path):
 
 
 def test_neighbors_are_those_that_gensim_finds_in_the_export(toy_model, tmp_path):
+    gensim = pytest.importorskip("gensim.models", reason="gensim has no wheel for this Python")
     wikined("export", "--model", toy_model, "--format", "word2vec", tmp_path / "vectors.txt")
-    exported = KeyedVectors.load_word2vec_format(tmp_path / "vectors.txt")
+    exported = gensim.KeyedVectors.load_word2vec_format(tmp_path / "vectors.txt")
     ranked = [key for key, _ in exported.most_similar("ENTITY/Jaguar_Cars", topn=len(exported))]
     titles = [key[7:].replace("_", " ") for key in ranked if key.startswith("ENTITY/")]
 

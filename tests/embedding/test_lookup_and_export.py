@@ -5,7 +5,6 @@ import shutil
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
-from gensim.models import KeyedVectors
 
 from toy_wiki import NOUNS, SENSES
 from wikined.embedding.export import export
@@ -98,8 +97,11 @@ def test_nearest_rows_are_exact(count):
 
 @pytest.mark.parametrize("format", ["word2vec", "word2vec-binary"])
 def test_gensim_loads_the_export_and_finds_the_same_neighbours(embeddings, model, tmp_path, format):
+    gensim = pytest.importorskip("gensim.models", reason="gensim has no wheel for this Python")
     export(model, format, tmp_path / "out")
-    loaded = KeyedVectors.load_word2vec_format(tmp_path / "out", binary=format.endswith("binary"))
+    loaded = gensim.KeyedVectors.load_word2vec_format(
+        tmp_path / "out", binary=format.endswith("binary")
+    )
     assert key("Venus") not in loaded
     for title in (ELEMENT, "São Tomé", '"Heroes" (album)'):
         np.testing.assert_array_equal(loaded[key(title)], embeddings.vector(Entity(title)))
