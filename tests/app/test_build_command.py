@@ -4,13 +4,33 @@ import json
 import re
 import shutil
 import subprocess
+import sys
+from contextlib import contextmanager
 
+import psutil
 import pyarrow.parquet as pq
 import pytest
 
 import toy_wiki
-from command import run, wikined
+from command import environment, run, wikined
 from wikined.store.params import read_params
+
+pytestmark = pytest.mark.slow
+
+WAITING_STAGE = """
+import subprocess
+worker = subprocess.Popen(["sleep", "600"])
+print("waiting", flush=True)
+worker.wait()
+"""
+# A git hook that notes whether the project is locked.
+LOCK_PROBE = f"""#!{sys.executable}
+import fcntl, os
+try:
+    fcntl.flock(os.open(".", os.O_RDONLY), fcntl.LOCK_EX | fcntl.LOCK_NB)
+except BlockingIOError:
+    open(".git/was-locked", "w").close()
+"""
 
 
 @pytest.fixture
@@ -32,6 +52,40 @@ def results_of(project):
     return {path: path.read_bytes() for path in paths if path.is_file()}
 
 
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+@contextmanager
+def building(project, *arguments):
+    """A build that has reached `WAITING_STAGE`."""
+    command = [sys.executable, "-m", "wikined", "build", "--out", project, *arguments]
+    with subprocess.Popen(command, env=environment(), stdout=subprocess.PIPE, text=True) as build:
+        try:
+            assert "waiting\n" in iter(build.stdout.readline, "")
+            yield build
+        finally:
+            build.kill()
+
+
+def survivors(processes):
+    """Those that do not end. One that has ended stays a zombie where nothing reaps orphans."""
+    for _ in range(600):
+        processes = psutil.wait_procs(processes, timeout=0.1)[1]
+        processes = [one for one in processes if not is_zombie(one)]
+    for process in processes:
+        process.kill()
+    return processes
+
+
+def is_zombie(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 def test_a_build_is_committed_and_a_second_repro_runs_nothing(toy_project):
     assert git(toy_project, "status", "--porcelain") == ""
     assert {"dvc.lock", "lib/wikined/app/cli.py"} <= set(git(toy_project, "ls-files").split())
@@ -46,11 +100,21 @@ def test_context_beats_the_prior_on_held_out_pages(toy_project):
 
 
 def test_a_ranker_parameter_reruns_only_ranking_and_what_follows(project):
+    hook = project / ".git/hooks/post-commit"
+    hook.parent.mkdir(exist_ok=True)
+    hook.write_text(LOCK_PROBE)
+    hook.chmod(0o755)
+    vectors = project / "model/vectors/vectors.npy"
+    inode = vectors.stat().st_ino
+
     result = wikined("build", "--out", project, "-S", "rank.trees=20")
     ran = {stage.partition("@")[0] for stage in stages_run(result)}
     assert {"rank", "evaluate"} <= ran <= {"rank", "rank_study", "evaluate", "report"}
     assert read_params(project / "params.yaml")["embed"]["dim"] == 32
     assert git(project, "log", "-1", "--format=%s") == "Build rank.trees=20\n"
+    assert (project / ".git/was-locked").exists()
+    assert vectors.stat().st_ino == inode
+    assert run("dvc", "status", "--json", cwd=project).stdout.strip() == "{}"
 
 
 def test_an_experiment_runs_apart_and_is_shown(project):
@@ -95,24 +159,43 @@ def test_bad_input_is_refused_before_it_costs_an_earlier_result(project, toy_dum
         assert results_of(project) == before
 
 
-def test_a_failed_rebuild_restores_the_model_and_keeps_finished_work(project):
-    stage = project / "stages/rank.py"
-    working = stage.read_text()
+def test_the_last_whole_model_outlives_a_kill_a_failure_and_a_stop(project):
+    model, stage = project / "model", project / "stages/features.py"
+    whole, working = contents(model), stage.read_text()
+
+    stage.write_text(WAITING_STAGE)
+    with building(project, "-S", "embed.seed=5") as build:
+        started = psutil.Process(build.pid).children(recursive=True)
+        assert contents(model) == whole
+        assert "is running" in wikined("build", "--out", project, check=False).stderr
+        assert "is busy" in run("dvc", "repro", cwd=project, check=False).stderr
+        build.kill()
+    assert len(started) >= 3  # DVC, the stage and its worker
+    assert survivors(started) == []
+    assert contents(model) == whole
+    assert read_params(project / "params.yaml")["embed"]["seed"] == 5
+
     stage.write_text("raise SystemExit('the disk is full')")
     before = results_of(project)
-
-    failed = wikined("build", "--out", project, "-S", "embed.seed=5", check=False)
+    failed = wikined("build", "--out", project, "-S", "rank.trees=7", check=False)
     assert failed.returncode == 1
-    assert "embed" in stages_run(failed)
+    assert stages_run(failed) == {"features@wikipedia"}
     assert "back in place" in failed.stderr
     assert results_of(project) == before
     assert "the disk is full" in stage.read_text()
 
     stage.write_text(working)
-    again = wikined("build", "--out", project, "-S", "embed.seed=5", "--until", "embed")
-    assert stages_run(again) == set()
-    vectors = project / "model/vectors/part.json"
-    assert vectors.read_bytes() != before[vectors]
+    stopped = wikined("build", "--out", project, "--until", "embed")
+    assert contents(model / "vectors") != contents(project / "last-whole/model/vectors")
+    assert "is partial" in stopped.stderr
+    assert str(project / "last-whole/model") in stopped.stderr
+    assert contents(project / "last-whole/model") == whole
+    assert git(project, "status", "--porcelain") == ""
+
+    back = wikined("build", "--out", project, "-S", "embed.seed=1")
+    assert stages_run(back) <= {"report"}
+    assert contents(model) == whole
+    assert not (project / "last-whole").exists()
 
 
 def test_several_dumps_inside_another_repository_with_no_git_identity(tmp_path):

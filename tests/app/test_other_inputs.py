@@ -9,9 +9,12 @@ from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pyarrow.parquet as pq
+import pytest
 
 import toy_wiki
 from command import build, wikined
+
+pytestmark = pytest.mark.slow
 
 
 def first_mention(model, text):

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from command import environment
 from wikined.app.project import files
+from wikined.app.project.preflight import run_checks
 from wikined.app.project.settings import apply_settings, upgrade
 from wikined.store.errors import InputError
 from wikined.store.params import read_params
@@ -40,6 +42,36 @@ def test_an_upgrade_never_overwrites_an_edit(tmp_path):
     with pytest.raises(InputError, match=r"you edited lib/changed\.py"):
         install(tmp_path, NEW)
     assert (tmp_path / "lib/changed.py").read_text() == "edited"
+
+
+def test_a_lost_file_comes_back_only_as_it_was(tmp_path):
+    install(tmp_path, OLD)
+    (tmp_path / "lib/same.py").unlink()
+    (tmp_path / "lib/changed.py").unlink()
+    assert files.plan_repairs(tmp_path, NEW) == {"lib/same.py": b"1"}
+
+
+def test_a_project_has_its_own_library_once_it_differs_from_the_installed_one(tmp_path):
+    install(tmp_path, OLD)
+    assert files.own_library(tmp_path, OLD) is None
+    assert files.own_library(tmp_path, OLD | {"lib/added.py": b"2"}) == tmp_path / "lib"
+    (tmp_path / "lib/same.py").write_text("edited")
+    assert files.own_library(tmp_path, OLD) == tmp_path / "lib"
+
+
+def test_parameters_are_checked_by_the_code_that_will_use_them(params, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", environment()["PYTHONPATH"])
+    files.write_files(tmp_path, files.shipped_files())
+    with (tmp_path / "lib/wikined/app/project/checks.py").open("a") as checks:
+        checks.write("SECTIONS = tuple(one for one in SECTIONS if one.section != 'rank')\n")
+    values = read_params(params)
+    del values["rank"]
+
+    run_checks(tmp_path / "lib", tmp_path, values, None)
+    with pytest.raises(InputError, match="parameter vocab"):
+        run_checks(tmp_path / "lib", tmp_path, values | {"vocab": {}}, None)
+    with pytest.raises(InputError, match="parameter rank"):
+        run_checks(None, tmp_path, values, None)
 
 
 def test_an_upgrade_keeps_values_and_comments_and_adds_new_parameters(tmp_path):
