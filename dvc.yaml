@@ -232,6 +232,78 @@ stages:
       - lib/wikined/kb/corpus.py
       - lib/wikined/store/arrays.py
 
+  types:
+    desc: Each entity's type, learnt from the infoboxes
+    cmd: ${python} stages/entity_types.py
+    outs:
+      - model/types
+    deps:
+      - artifacts/articles
+      - artifacts/pages.parquet
+      - artifacts/corpus
+      - model/entities
+      - model/words
+      - model/vectors
+      - stages/entity_types.py
+      - lib/wikined/__init__.py
+      - lib/wikined/embedding/vectors.py
+      - lib/wikined/kb/corpus.py
+      - lib/wikined/kb/entities.py
+      - lib/wikined/kb/entity_types.py
+      - lib/wikined/kb/pages.py
+      - lib/wikined/kb/spill.py
+      - lib/wikined/kb/stored.py
+      - lib/wikined/kb/vocabulary.py
+      - lib/wikined/learning/types
+      - lib/wikined/store/arrays.py
+      - lib/wikined/store/atomic.py
+      - lib/wikined/store/compiled.py
+      - lib/wikined/store/errors.py
+      - lib/wikined/store/parallel
+      - lib/wikined/store/parts.py
+      - lib/wikined/store/progress.py
+      - lib/wikined/text/characters.py
+      - lib/wikined/text/columns.py
+      - lib/wikined/text/hashing.py
+      - lib/wikined/text/scripts.py
+      - lib/wikined/text/surfaces.py
+      - lib/wikined/text/titles.py
+      - lib/wikined/text/tokens.py
+      - lib/wikined/wiki/site.py
+      - lib/wikined/wiki/type_clues.py
+      - lib/wikined/wiki/type_clues.toml
+
+  descriptions:
+    desc: The first sentence of each entity's page
+    cmd: ${python} stages/descriptions.py
+    outs:
+      - model/descriptions
+    deps:
+      - artifacts/articles
+      - artifacts/pages.parquet
+      - model/entities
+      - stages/descriptions.py
+      - lib/wikined/__init__.py
+      - lib/wikined/kb/build_descriptions.py
+      - lib/wikined/kb/entities.py
+      - lib/wikined/kb/pages.py
+      - lib/wikined/kb/spill.py
+      - lib/wikined/kb/stored.py
+      - lib/wikined/store/arrays.py
+      - lib/wikined/store/atomic.py
+      - lib/wikined/store/compiled.py
+      - lib/wikined/store/errors.py
+      - lib/wikined/store/parallel
+      - lib/wikined/store/parts.py
+      - lib/wikined/store/progress.py
+      - lib/wikined/text/characters.py
+      - lib/wikined/text/columns.py
+      - lib/wikined/text/hashing.py
+      - lib/wikined/text/scripts.py
+      - lib/wikined/text/sentences.py
+      - lib/wikined/text/surfaces.py
+      - lib/wikined/wiki/site.py
+
   documents:
     foreach: ${datasets}
     do:

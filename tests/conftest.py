@@ -41,6 +41,15 @@ def toy_model():
 
 
 @pytest.fixture(scope="session")
+def typed_model(tmp_path_factory):
+    """A model of the toy wiki with infoboxes, from which it learns types."""
+    folder = tmp_path_factory.mktemp("typed")
+    dump = toy_wiki.write_dump(folder / "toywiki.xml", infoboxes=True)
+    build(dump, folder / "project", until="rank", env={"WIKINED_THREADS": "1"})
+    return folder / "project/model"
+
+
+@pytest.fixture(scope="session")
 def outside_data():
     """The folder of real dumps and evaluation sets, which are no part of this repository."""
     if not os.environ.get("WIKINED_DATA"):

@@ -49,7 +49,15 @@ REDIRECTS = {
 }
 DISAMBIGUATION = "Mercury"
 
+# With infoboxes, a topic's pages link to most of its fillers from a field that tells this type.
+TOPIC_TYPES = dict.fromkeys(NOUNS, ("genre", "other")) | {
+    "music": ("spouse", "person"),
+    "cars": ("manufacturer", "organization"),
+    "wildlife": ("birth_place", "place"),
+}
+
 _FILLERS_PER_TOPIC = 60
+_FILLERS_IN_INFOBOXES = 45
 _VERBS = ["has", "needs", "follows", "shows", "makes", "keeps", "brings", "takes"]
 _SYLLABLES = ["ba", "do", "fi", "gu", "ka", "lo", "mi", "nu", "ro", "ti", "vo", "ze"]
 
@@ -64,7 +72,7 @@ def sentence_about(surface, topic):
     return f"{surface} is well known. {context(topic)}"
 
 
-def pages(seed=0):
+def pages(seed=0, infoboxes=False):
     """The wiki's articles and redirects as (title, wikitext)."""
     rng = random.Random(seed)
     names = ["".join(parts).title() + "n" for parts in product(_SYLLABLES, repeat=3)]
@@ -74,8 +82,9 @@ def pages(seed=0):
         fillers = [names.pop() for _ in range(_FILLERS_PER_TOPIC)]
         senses = [by_topic[topic] for by_topic in SENSES.values() if topic in by_topic]
         links = _links(topic, fillers)
-        for title in senses + PLAIN[topic] + fillers:
-            articles.append((title, _article(rng, title, topic, links)))
+        for number, title in enumerate(senses + PLAIN[topic] + fillers):
+            box = _infobox(topic, fillers[number % _FILLERS_IN_INFOBOXES]) if infoboxes else ""
+            articles.append((title, box + _article(rng, title, topic, links)))
     rng.shuffle(articles)
     entries = "".join(f"* [[{title}]]\n" for title in SENSES[DISAMBIGUATION].values())
     listing = f"'''{DISAMBIGUATION}''' may refer to:\n{entries}{{{{disambiguation}}}}"
@@ -83,9 +92,10 @@ def pages(seed=0):
     return [*articles, (DISAMBIGUATION, listing), *redirects]
 
 
-def write_dump(path, seed=0):
+def write_dump(path, seed=0, infoboxes=False):
     """Write the wiki as XML, compressed if the name ends in .bz2. Page ids count from 1."""
-    body = "".join(_page(number, *page) for number, page in enumerate(pages(seed), start=1))
+    numbered = enumerate(pages(seed, infoboxes), start=1)
+    body = "".join(_page(number, *page) for number, page in numbered)
     data = (_HEADER + body + "</mediawiki>\n").encode()
     path.write_bytes(bz2.compress(data) if path.suffix == ".bz2" else data)
     return path
@@ -101,6 +111,10 @@ def _links(topic, fillers):
     if topic == "chemistry":
         links += ["[[Quicksilver]]"] * 3
     return links
+
+
+def _infobox(topic, target):
+    return f"{{{{Infobox thing\n| {TOPIC_TYPES[topic][0]} = [[{target}]]\n}}}}\n"
 
 
 def _article(rng, title, topic, links):

@@ -12,6 +12,9 @@ from command import ROOT
 PIPELINE = (ROOT / "dvc.yaml").read_text()
 STAGES = {name: stage.get("do", stage) for name, stage in YAML().load(PIPELINE)["stages"].items()}
 
+# A script named types.py would hide Python's own module of that name.
+SCRIPTS = {name: name for name in STAGES} | {"types": "entity_types"}
+
 
 def users_of(path):
     """The stages that depend on this path, on something in it, or on a folder that holds it."""
@@ -27,7 +30,7 @@ def users_of(path):
 
 @pytest.mark.parametrize("name", STAGES)
 def test_a_stage_depends_on_exactly_the_code_that_it_imports(name):
-    script = f"stages/{name}.py"
+    script = f"stages/{SCRIPTS[name]}.py"
     assert script in STAGES[name]["cmd"]
     code = [dep for dep in STAGES[name]["deps"] if dep.startswith(("lib/", "stages/"))]
     assert code == [script, *stage_deps.library_deps(script)], "run `make deps`"
@@ -41,8 +44,9 @@ def test_rewriting_mends_a_missing_and_a_needless_dependency():
 
 def test_every_script_is_a_stage_and_imports_no_other():
     scripts = list((ROOT / "stages").glob("*.py"))
-    assert {script.stem for script in scripts} == set(STAGES)
-    another = re.compile(rf"^\s*(from|import) (stages|{'|'.join(STAGES)})\b", re.MULTILINE)
+    assert {script.stem for script in scripts} == set(SCRIPTS.values())
+    names = "|".join(SCRIPTS.values())
+    another = re.compile(rf"^\s*(from|import) (stages|{names})\b", re.MULTILINE)
     assert [script.name for script in scripts if another.search(script.read_text())] == []
 
 

@@ -21,7 +21,16 @@ THREE_HELD_OUT = SplitParams(fraction=0.01, min_pages=3, max_pages=3, seed=1)
 
 
 def page(
-    title, markup="", *, page_id=None, outside=(), aliases=(), disambiguation=False, given=False
+    title,
+    markup="",
+    *,
+    page_id=None,
+    outside=(),
+    aliases=(),
+    disambiguation=False,
+    given=False,
+    infoboxes=(),
+    fields=(),
 ):
     text, links = "", []
     for number, piece in enumerate(re.split(r"\[\[(.*?)\]\]", markup)):
@@ -30,7 +39,8 @@ def page(
             piece = surface or target
             links.append((len(text), len(text) + len(piece), target))
         text += piece
-    return page_id, title, text, links, list(outside), list(aliases), disambiguation, given
+    names = list(aliases), disambiguation, given
+    return page_id, title, text, links, list(outside), *names, list(infoboxes), list(fields)
 
 
 def with_blank_pages(pages):

@@ -31,6 +31,9 @@ def test_json_lines_as_people_save_them(text, tmp_path):
     assert rows(tmp_path) == [BLANK | page for page in PAGES]
 
 
+BLANK |= {"infoboxes": [], "infobox_links": []}
+
+
 def test_parquet(tmp_path):
     pq.write_table(pa.Table.from_pylist(PAGES), tmp_path / "kb.parquet")
     run_extract(tmp_path / "kb.parquet", tmp_path)

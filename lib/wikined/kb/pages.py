@@ -77,6 +77,12 @@ def held_out_aliases(articles: Path, pages: Path) -> Iterator[tuple[pa.Array, Ar
         yield aliases.items.filter(given), shard.entities[aliases.pages[given]]
 
 
+def pages_to_show(articles: Path, pages: Path) -> Iterator[tuple[pa.Table, Array]]:
+    """The text and aliases of all entities' pages, held out or not. They must feed no count."""
+    for shard in _read_shards(articles, pages, pc.field("entity") >= 0):
+        yield shard.read("text", "aliases", "aliases_given"), shard.entities
+
+
 def _read_shards(articles: Path, pages: Path, chosen: pc.Expression) -> list[KbShard]:
     table = pq.ParquetFile(pages, read_dictionary=["shard", "role"]).read(use_threads=False)
     table = table.filter(chosen).combine_chunks()

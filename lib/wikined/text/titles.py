@@ -20,6 +20,12 @@ def split_title(title: str) -> tuple[str, int]:
     return name, BY_COMMA if name != bare else IN_BRACKETS if bare != title else NO_QUALIFIER
 
 
+def bracketed_qualifier(title: str) -> str:
+    """What stands in the brackets that end a title, or "" if there are none."""
+    match = _BRACKETED.search(title)
+    return title[match.end(1) :].lstrip()[1:-1] if match else ""
+
+
 def _split_at_first_mark(title: str) -> tuple[str, int]:
     """The rule that version 1's rankers learnt with. It misses full-width brackets."""
     mark = _FIRST_MARK.search(title)

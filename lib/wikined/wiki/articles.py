@@ -9,6 +9,8 @@ import pyarrow as pa
 LINK = pa.struct([("start", pa.int32()), ("end", pa.int32()), ("target", pa.string())])
 # A link in an infobox, table or caption, whose words are not part of the text.
 OUTSIDE_LINK = pa.struct([("surface", pa.string()), ("target", pa.string())])
+# A link in an infobox, with the name of the field that holds it. It is an outside link too.
+INFOBOX_LINK = pa.struct([("field", pa.string()), ("target", pa.string())])
 
 ARTICLES = pa.schema(
     [
@@ -20,6 +22,8 @@ ARTICLES = pa.schema(
         ("aliases", pa.list_(pa.string())),
         ("disambiguation", pa.bool_()),
         ("aliases_given", pa.bool_()),  # by the user, and not read from the text
+        ("infoboxes", pa.list_(pa.string())),
+        ("infobox_links", pa.list_(INFOBOX_LINK)),
     ]
 )
 REDIRECTS = pa.schema([("title", pa.string()), ("target", pa.string())])
@@ -34,6 +38,8 @@ class Content(NamedTuple):
     aliases: list[str]
     disambiguation: bool
     aliases_given: bool = False
+    infoboxes: Sequence[str] = ()
+    infobox_links: Sequence[tuple[str, str]] = ()
 
 
 class Article(NamedTuple):

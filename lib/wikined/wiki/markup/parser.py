@@ -8,6 +8,7 @@ from wikined.wiki.articles import Content
 from wikined.wiki.languages import REDIRECT_WORDS, link_trail
 from wikined.wiki.limits import MAX_PAGE_CHARACTERS, SkippedPage
 from wikined.wiki.markup.cleaner import clean, plain_words, protect_apostrophes
+from wikined.wiki.markup.infoboxes import infobox_names, lead_of, linking_fields
 from wikined.wiki.markup.markers import LINK_END, LINK_LABEL, LINK_START, restore, strip_controls
 from wikined.wiki.markup.tags import strip_extensions
 from wikined.wiki.markup.targets import NoArticle, Targets
@@ -51,6 +52,7 @@ class Markup:
         outside: list[str] = []
         targets: list[str] = []
         text = strip_extensions("\n" + strip_controls(wikitext), outside)
+        lead = lead_of(text)
         text, disambiguation = strip_templates(text, self.site.language, outside)
         disambiguation = disambiguation or any(word in text for word in _DISAMBIGUATION_WORDS)
         text = first_variants(strip_tables(text, outside), self.site.language)
@@ -58,7 +60,15 @@ class Markup:
         aliases = _bold_names(text)
         text, links = _take_offsets(clean(text), targets)
         outside_links = self._outside_links(first_variants("\n".join(outside), self.site.language))
-        return Content(text, links, outside_links, aliases, disambiguation)
+        return Content(
+            text,
+            links,
+            outside_links,
+            aliases,
+            disambiguation,
+            infoboxes=infobox_names(lead),
+            infobox_links=self._infobox_links(lead),
+        )
 
     def _mark_links(self, text: str, targets: list[str], outside: list[str]) -> str:
         def mark(link: re.Match[str]) -> str:
@@ -80,6 +90,14 @@ class Markup:
             return f"{LINK_START}{len(targets) - 1}{LINK_LABEL}{label}{trail}{LINK_END}"
 
         return self._link.sub(mark, text)
+
+    def _infobox_links(self, lead: str) -> list[tuple[str, str]]:
+        return [
+            (field, target)
+            for field, value in linking_fields(lead)
+            for written, _, _ in self._link.findall(value)
+            if isinstance(target := self._resolve(written), str)
+        ]
 
     def _outside_links(self, text: str) -> list[tuple[str, str]]:
         links = []

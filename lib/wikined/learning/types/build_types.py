@@ -1,0 +1,39 @@
+"""Learning types from the seeds, and giving one to every entity."""
+
+from pathlib import Path
+
+import numpy as np
+
+from wikined.kb.corpus import Corpus
+from wikined.kb.entity_types import TYPES, UNKNOWN
+from wikined.kb.pages import KbShard
+from wikined.learning.types.classifier import fit_classifier
+from wikined.learning.types.evidence import ALLOWED, collect_evidence
+from wikined.learning.types.features import FeatureReader
+from wikined.learning.types.seeds import choose_seeds
+from wikined.store.parts import write_part
+from wikined.store.progress import progress_bar
+
+_ENTITIES_AT_ONCE = 100_000
+
+
+def build_types(shards: list[KbShard], corpus: Corpus, model: Path) -> dict[str, int]:
+    """Write the part `types`, and return how many entities each type has: none without seeds."""
+    evidence = collect_evidence(shards, model)
+    codes = np.full(len(evidence.votes), UNKNOWN, np.int8)
+    if seeds := choose_seeds(evidence):
+        reader = FeatureReader(model, corpus, evidence)
+        classifier = fit_classifier(
+            reader.read(seeds.entities), ALLOWED[seeds.labels], seeds.weights
+        )
+        with progress_bar("types", len(codes), "entity") as bar:
+            for first in range(0, len(codes), _ENTITIES_AT_ONCE):
+                block = np.arange(first, min(first + _ENTITIES_AT_ONCE, len(codes)))
+                # An entity's own votes count too, but a stray one does not overrule the classifier.
+                support = np.log1p(evidence.votes[block] @ ALLOWED)
+                codes[block] = (classifier.logits(reader.read(block)) + support).argmax(axis=1)
+                bar.update(len(block))
+    counts = {name: int((codes == code).sum()) for code, name in enumerate(TYPES)}
+    with write_part(model, "types", ["entities"], {"entities": counts}) as folder:
+        np.save(folder / "codes.npy", codes)
+    return counts
