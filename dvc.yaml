@@ -334,6 +334,7 @@ stages:
         - lib/wikined/datasets/wned.py
         - lib/wikined/datasets/xmlfile.py
         - lib/wikined/kb/entities.py
+        - lib/wikined/kb/entity_types.py
         - lib/wikined/kb/stored.py
         - lib/wikined/learning/stored_documents.py
         - lib/wikined/linking/documents.py

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from wikined.evaluation.labelled import link_labelled
+from wikined.evaluation.labelled import link_labelled, marked_mentions
 from wikined.evaluation.outcomes import write_predictions
 from wikined.evaluation.plots import write_calibration, write_error_counts
 from wikined.evaluation.scores import score
@@ -14,10 +14,13 @@ from wikined.store.errors import short_errors
 
 def main() -> None:
     name = sys.argv[1]
+    documents = read_documents(Path(f"artifacts/documents/{name}.parquet"), "dev", "test")
+    mentions = marked_mentions(documents)
+    print(f"{name}: raw text is scored with --mentions {mentions}")
     outcomes = {}
     for split in ("dev", "test"):
-        if documents := read_documents(Path(f"artifacts/documents/{name}.parquet"), split):
-            outcomes[split] = link_labelled(Path("model"), documents, ranker=name)
+        if chosen := [document for document in documents if document.split == split]:
+            outcomes[split] = link_labelled(Path("model"), chosen, name, mentions)
 
     write_json(Path(f"metrics/{name}.json"), {split: score(one) for split, one in outcomes.items()})
     every = [outcome for one in outcomes.values() for outcome in one]

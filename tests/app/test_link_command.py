@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 
@@ -155,3 +156,33 @@ def test_linking_loads_none_of_the_libraries_that_build(link):
     loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "wikined.linking.linker" in loaded
     assert not loaded & {"dvc", "wikiextractor", "lightgbm", "pydantic", "nltk", "gensim"}
+
+
+def test_unlinked_names_come_only_when_asked_for(link):
+    options = ["--mentions", "names", "--threshold", "1"]
+    assert records(link(*options, input=PLANET))[0]["mentions"] == []
+    (mention,) = records(link(*options, "--unlinked", input=PLANET))[0]["mentions"]
+    assert (mention["text"], mention["entity"], mention["description"]) == ("Mercury", None, None)
+
+
+def test_types_narrow_the_choice_and_reach_every_output(typed_model, tmp_path):
+    text = sentence_about("Jaguar", "cars")
+    given = write_jsonl(tmp_path / "given.jsonl", [{"text": text, "spans": [[0, 6]]}])
+    command = ["link", "--model", typed_model, given, "--threshold", "0", "--explain"]
+    wikined(*command, "--types", "place,person", "--out", tmp_path / "links.parquet")
+    (row,) = pq.read_table(tmp_path / "links.parquet").to_pylist()
+    (candidate,) = row["candidates"]
+    assert (row["entity"], row["type"], candidate["type"]) == ("Jaguar (animal)", "place", "place")
+    assert row["description"] == candidate["description"]
+    assert re.fullmatch(r"Jaguar is a \w+ of the \w+\.", row["description"])
+
+    shown = wikined(*command, "--format", "text").stdout
+    assert re.search(r"→ Jaguar Cars .* organization .*\n +Jaguar Cars is a ", shown)
+
+
+@pytest.mark.parametrize(
+    ("types", "cause"), [("animal", "types must be among"), ("person", "knows no types")]
+)
+def test_types_that_cannot_be_used_are_refused_even_without_input(link, types, cause):
+    result = link("--types", types, "--input-format", "jsonl", check=False)
+    assert result.returncode and cause in result.stderr and "Traceback" not in result.stderr

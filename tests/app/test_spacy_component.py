@@ -66,3 +66,19 @@ def test_bad_settings_are_refused_when_it_is_added(toy_model, tmp_path):
         pipeline(tmp_path / "absent")
     with pytest.raises(InputError, match="threshold"):
         pipeline(toy_model, threshold=2.0)
+    with pytest.raises(InputError, match="mentions must be"):
+        pipeline(toy_model, mentions="nouns")
+    with pytest.raises(InputError, match="knows no types"):
+        pipeline(toy_model, types=["person"])
+
+
+def test_unlinked_names_become_entities_when_asked_for(toy_model):
+    nlp = pipeline(toy_model, tagger=False, mentions="names", unlinked=True, threshold=1.0)
+    assert ("Mercury", "ENTITY", "NIL") in entities(nlp(TEXT))
+
+
+@pytest.mark.parametrize("tagger", [True, False])
+def test_an_entity_has_its_type_and_description(typed_model, tagger):
+    entity = pipeline(typed_model, tagger, types=["other"])(TEXT).ents[0]
+    assert (entity.kb_id_, entity._.wikined_type) == ("Mercury (element)", "other")
+    assert entity._.wikined_description.startswith("Mercury is a ")

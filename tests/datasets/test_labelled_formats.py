@@ -85,7 +85,9 @@ def test_zelda_and_a_folder_of_splits(tmp_path):
         ("[" * 100_000, "nested too deeply"),
         ('{"text": "\\ud800"}', "half of a surrogate pair"),
         ('{"body": "a"}', '"text" must be a string; the keys are: body'),
-        (json.dumps(RECORD), 'needs the lists "spans" and "entities"'),
+        (json.dumps({"text": "a"}), 'needs the list "spans"'),
+        (json.dumps(LABELLED | {"entities": "Mars"}), '"entities" must be a list'),
+        (json.dumps(LABELLED | {"types": ["PER"]}), "2 spans but 1 types"),
         (json.dumps(LABELLED | {"spans": [[2, 6]]}), "1 spans but 2 entities"),
         (
             json.dumps(LABELLED | {"spans": [[2, 6], [11, 15]]}),

@@ -158,3 +158,39 @@ def test_nif_names_wikipedias_entities_as_dbpedia_does(url, identifier):
 def test_a_port_in_use_is_one_line(client, toy_model):
     result = wikined("serve", "--model", toy_model, "--port", client.base_url.port, check=False)
     assert result.returncode == 1 and result.stderr.startswith("error: cannot serve on 127.0.0.1")
+
+
+def test_unlinked_names_come_only_when_asked_for(client):
+    asked = {"text": TEXT, "mentions": "names", "threshold": 1.0}
+    assert client.post("/link", json=asked).json() == {"mentions": []}
+    first = client.post("/link", json=asked | {"unlinked": True}).json()["mentions"][0]
+    assert (first["text"], first["entity"]) == ("Mercury", None)
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [
+        ({"mentions": "nouns"}, "mentions: "),
+        ({"unlinked": "yes"}, "unlinked: "),
+        ({"types": ["animal"]}, "types must be among"),
+        ({"types": ["person"]}, "knows no types"),
+    ],
+)
+def test_a_bad_option_is_refused(client, option, cause):
+    answer = client.post("/link", json={"text": TEXT} | option)
+    assert answer.status_code == 422
+    assert cause in answer.json()["detail"]
+
+
+def test_types_narrow_links_and_explanations(typed_model):
+    asked = {"text": sentence_about("Jaguar", "cars"), "spans": [[0, 6]], "types": ["place"]}
+    with (
+        serving(typed_model) as url,
+        httpx.Client(base_url=url, timeout=120, trust_env=False) as to,
+    ):
+        (linked,) = to.post("/link", json=asked).json()["mentions"]
+        explained = to.post("/explain", json=asked | {"span": [0, 6]}).json()["mention"]
+    assert linked == explained
+    (candidate,) = linked["candidates"]
+    assert (candidate["entity"], candidate["type"]) == ("Jaguar (animal)", "place")
+    assert candidate["description"].startswith("Jaguar is a ")

@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -117,3 +118,20 @@ def test_refusals_are_shown(page):
     page.locator(".linked").select_text()
     page.locator(".linked").dispatch_event("mouseup")
     expect(page.locator("#decision")).to_contain_text("no entity called “nothing known”")
+
+
+def test_a_type_and_a_description_are_shown_as_text(page):
+    def with_markup(route):
+        answer = route.fetch().json()
+        answer["mention"] |= {"type": "place", "description": MARKUP}
+        route.fulfill(json=answer)
+
+    page.route("**/explain", with_markup)
+    page.get_by_label("What to find").select_option("names")
+    link(page, sentence_about("Mercury", "chemistry"))
+    expect(page.locator("mark")).to_have_attribute("title", re.compile("\nMercury is a "))
+    with page.expect_request("**/explain") as request:
+        page.locator("mark").click()
+    assert request.value.post_data_json["mentions"] == "names"
+    expect(page.locator(".verdict .type")).to_have_text("place")
+    expect(page.locator(".description")).to_have_text(MARKUP)

@@ -15,6 +15,12 @@ VERSION = "0.1.0"  # pyproject.toml reads it
 
 _SERVER_LIBRARIES = ("fastapi", "starlette", "uvicorn")
 
+_MENTIONS: dict[str, Any] = {
+    "choices": ["all", "names"],
+    "default": "all",
+    "help": "what to find in raw text: names and concepts (the default), or only names",
+}
+
 
 def main() -> None:
     """Run the command that the arguments name."""
@@ -99,6 +105,9 @@ def _link(commands: Any) -> None:
     )
     add("--out", type=Path, metavar="FILE", help="write here, not to standard output")
     add("--threshold", type=_probability, metavar="P", help="the confidence that a link needs")
+    add("--mentions", **_MENTIONS)
+    add("--unlinked", action="store_true", help="also give the names found that have no entity")
+    add("--types", metavar="A,B", help="link only to these: person, organization, place, other")
     add("--ranker", default="wikipedia", metavar="NAME", help="default: %(default)s")
     add("--explain", action="store_true", help="add what decided each link")
 
@@ -107,6 +116,7 @@ def _evaluate(commands: Any) -> None:
     add = _command(commands, "evaluate", "evaluate:evaluate", "score a labelled set").add_argument
     add("path", type=Path, metavar="PATH", help="a file or folder in any supported format")
     add("--split", choices=["train", "dev", "test"], help="default: test, if there is one")
+    add("--mentions", **_MENTIONS)
     add("--ranker", default="wikipedia", metavar="NAME", help="default: %(default)s")
     add("--json", action="store_true", help="print one JSON object")
 

@@ -12,7 +12,11 @@ def evaluate(arguments: Namespace) -> None:
     """Print a model's scores on a labelled set."""
     with DamageGuard(arguments.model):
         scores = evaluate_path(
-            arguments.model, arguments.path, split=arguments.split, ranker=arguments.ranker
+            arguments.model,
+            arguments.path,
+            split=arguments.split,
+            ranker=arguments.ranker,
+            mentions=arguments.mentions,
         )
     if arguments.json:
         print(json.dumps(scores))

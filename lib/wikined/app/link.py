@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
@@ -27,6 +27,9 @@ class _Options:
     model: Path
     ranker: str
     threshold: float | None
+    mentions: str
+    unlinked: bool
+    types: str | None
     explain: bool
 
 
@@ -35,8 +38,9 @@ def link(arguments: Namespace) -> None:
     files = arguments.files or [_STANDARD_INPUT]
     output_format = choose_format(arguments.format, arguments.out)
     _check_files(files, arguments.out)
-    options = _Options(arguments.model, arguments.ranker, arguments.threshold, arguments.explain)
-    _open_linker(options.model, options.ranker)  # refuse a bad model before waiting for input
+    options = _Options(**{field.name: getattr(arguments, field.name) for field in fields(_Options)})
+    # Refuse a bad model or type before waiting for input.
+    _open_linker(options.model, options.ranker).link("", [], types=options.types)
     documents = (document for file in files for document in _read(file, arguments.input_format))
     write_results(_link_all(options, documents), output_format, arguments.out)
 
@@ -84,7 +88,14 @@ def _link_batch(options: _Options, batch: list[Document]) -> list[Linked]:
 
 def _link_document(linker: Linker, document: Document, options: _Options) -> Linked:
     try:
-        mentions = linker.link(document.text, document.spans, threshold=options.threshold)
+        mentions = linker.link(
+            document.text,
+            document.spans,
+            threshold=options.threshold,
+            mentions=options.mentions,
+            unlinked=options.unlinked,
+            types=options.types,
+        )
     except InputError as error:
         raise InputError(f"document {document.id}: {error}") from None
     records = [as_record(mention) for mention in mentions]
@@ -99,7 +110,13 @@ def _link_document(linker: Linker, document: Document, options: _Options) -> Lin
             if mention.candidates:
                 span = (mention.start, mention.end)
                 record["explanation"] = as_record(
-                    linker.explain(document.text, span, document.spans)
+                    linker.explain(
+                        document.text,
+                        span,
+                        document.spans,
+                        mentions=options.mentions,
+                        types=options.types,
+                    )
                 )
                 del record["explanation"]["mention"]
     return Linked(document.id, document.text, records)

@@ -78,8 +78,12 @@ def _print_text(results: Iterable[Linked]) -> None:
         if not result.mentions:
             print("  no mentions")
         lines = table(map(_summary, result.mentions), indent="  ").splitlines()
+        described: set[str] = set()
         for line, mention in zip(lines, result.mentions, strict=True):
             print(line)
+            if mention["description"] and mention["entity"] not in described:
+                described.add(mention["entity"])
+                print(styled(f"      {one_line(mention['description'])}", "dim"))
             if mention.get("explanation"):
                 print(styled(table(_reasons(mention), indent="      "), "dim"))
 
@@ -101,6 +105,7 @@ def _summary(mention: Record) -> tuple[str, ...]:
         mention["text"],
         f"→ {mention['entity'] or '(no match)'}",
         f"{mention['confidence']:.2f}",
+        mention["type"] or "",
         mention["url"] or "",
     )
 
@@ -126,14 +131,19 @@ def _write_parquet(results: Iterable[Linked], path: Path) -> None:
     text, number, whole = pa.string(), pa.float64(), pa.int64()
     answer = {"entity": text, "confidence": number, "page_id": whole, "url": text}
     answer["wikidata_id"] = text
+    about = {
+        "type": text,
+        "description": text,
+    }  # last, so that the earlier columns keep their places
     pulls = pa.list_(pa.struct({"name": text, "pull": number}))
     features = pa.list_(pa.struct({"feature": text, "value": number, "added": number}))
     reasons = {"features": features, "words": pulls, "entities": pulls}
     schema = pa.schema(
         {"id": text, "start": whole, "end": whole, "text": text}
         | answer
-        | {"candidates": pa.list_(pa.struct(answer | {"prior": number, "links": whole}))}
+        | {"candidates": pa.list_(pa.struct(answer | {"prior": number, "links": whole} | about))}
         | {"explanation": pa.struct({"score": number, "baseline": number} | reasons)}
+        | about
     )
     rows = (mention | {"id": str(result.id)} for result in results for mention in result.mentions)
     with pq.ParquetWriter(path, schema, compression="zstd") as writer:

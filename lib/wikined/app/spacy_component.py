@@ -1,6 +1,7 @@
 """The spaCy component `wikined`. spaCy finds it through the package's entry point."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -14,38 +15,75 @@ _NO_ENTITY = "NIL"  # as spaCy's own linker writes it
 _FOUND_LABEL = "ENTITY"
 _NUMERIC_LABELS = ["CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"]
 
+_Answers = dict[tuple[int, int], Mention]  # by the first token and the end of a span
+
+for _extension in ("wikined_type", "wikined_description"):
+    Span.set_extension(_extension, default=None, force=True)
+
+
+class _Settings(NamedTuple):
+    model: Path
+    threshold: float | None
+    skip_labels: list[str]
+    mentions: str
+    unlinked: bool
+    types: list[str] | None
+
 
 class _Component:
-    def __init__(self, model: Path, threshold: float | None, skip_labels: list[str]) -> None:
-        self._settings = (model, threshold, skip_labels)
-        self._linker = Linker(model)
-        self._threshold = threshold
-        self._skip_labels = set(skip_labels)
+    def __init__(self, settings: _Settings) -> None:
+        self._settings = settings
+        self._linker = Linker(settings.model)
+        self._link("", [])  # refuse bad settings now, and not at the first document
 
-    def __reduce__(self) -> tuple[type, tuple[Path, float | None, list[str]]]:
+    def __reduce__(self) -> tuple[type, tuple[_Settings]]:
         # The processes of `nlp.pipe` map the model again, rather than receive a copy of it.
-        return type(self), self._settings
+        return type(self), (self._settings,)
 
     def __call__(self, doc: Doc) -> Doc:
         if doc.has_annotation("ENT_IOB"):
-            self._link_entities(doc)
+            answers = self._link_entities(doc)
         else:
-            self._find_entities(doc)
+            answers = self._find_entities(doc)
+        for entity in doc.ents:
+            if mention := answers.get((entity.start, entity.end)):
+                entity._.wikined_type = mention.type
+                entity._.wikined_description = mention.description
         return doc
 
-    def _link_entities(self, doc: Doc) -> None:
-        entities = [entity for entity in doc.ents if entity.label_ not in self._skip_labels]
-        spans = [(entity.start_char, entity.end_char) for entity in entities]
-        mentions = self._linker.link(doc.text, spans, threshold=self._threshold)
+    def _link(self, text: str, spans: list[tuple[int, int]] | None) -> list[Mention]:
+        settings = self._settings
+        return self._linker.link(
+            text,
+            spans,
+            threshold=settings.threshold,
+            mentions=settings.mentions,
+            unlinked=settings.unlinked,
+            types=settings.types,
+        )
+
+    def _link_entities(self, doc: Doc) -> _Answers:
+        entities = [
+            entity for entity in doc.ents if entity.label_ not in self._settings.skip_labels
+        ]
+        mentions = self._link(doc.text, [(one.start_char, one.end_char) for one in entities])
+        answers = {}
         for entity, mention in zip(entities, mentions, strict=True):
+            answers[entity.start, entity.end] = mention
             for token in entity:
                 token.ent_kb_id_ = mention.entity or _NO_ENTITY
+        return answers
 
-    def _find_entities(self, doc: Doc) -> None:
-        mentions = self._linker.link(doc.text, threshold=self._threshold)
-        spans = (_as_span(doc, mention) for mention in mentions)
+    def _find_entities(self, doc: Doc) -> _Answers:
+        answers: _Answers = {}
+        spans = []
+        for mention in self._link(doc.text, None):
+            if (span := _as_span(doc, mention)) is not None:
+                answers.setdefault((span.start, span.end), mention)
+                spans.append(span)
         # Widened to spaCy's tokens, two mentions can overlap.
-        doc.set_ents(filter_spans(span for span in spans if span is not None))
+        doc.set_ents(filter_spans(spans))
+        return answers
 
 
 def _as_span(doc: Doc, mention: Mention) -> Span | None:
@@ -55,13 +93,26 @@ def _as_span(doc: Doc, mention: Mention) -> Span | None:
 
 @Language.factory(
     "wikined",
-    default_config={"model": "model", "threshold": None, "skip_labels": _NUMERIC_LABELS},
-    assigns=["doc.ents", "token.ent_kb_id"],
+    default_config={
+        "model": "model",
+        "threshold": None,
+        "skip_labels": _NUMERIC_LABELS,
+        "mentions": "all",
+        "unlinked": False,
+        "types": None,
+    },
+    assigns=["doc.ents", "token.ent_kb_id", "span._.wikined_type", "span._.wikined_description"],
 )
 def make_component(
-    nlp: Language, name: str, model: str, threshold: float | None, skip_labels: list[str]
+    nlp: Language,
+    name: str,
+    model: str,
+    threshold: float | None,
+    skip_labels: list[str],
+    mentions: str,
+    unlinked: bool,
+    types: list[str] | None,
 ) -> _Component:
     """Fill `kb_id_` on `doc.ents` with titles. With no recognizer before it, find the mentions."""
-    if threshold is not None and not 0 <= threshold <= 1:
-        raise InputError(f"threshold must be from 0 to 1, not {threshold}")
-    return _Component(Path(model).absolute(), threshold, skip_labels)
+    folder = Path(model).absolute()
+    return _Component(_Settings(folder, threshold, skip_labels, mentions, unlinked, types))

@@ -28,8 +28,8 @@ _FORMATS = "AIDA, WNED, NIF, TAC, ZELDA or JSON Lines of {id, text, spans, entit
 def read_dataset(path: Path) -> list[Document]:
     """The labelled documents of a file or folder in any supported format."""
     documents = _choose_reader(path)()
-    if not any(title for document in documents for title in document.entities or []):
-        raise InputError(f"{path} has no mention that is labelled with an entity")
+    if not any(document.spans for document in documents):
+        raise InputError(f"{path} has no mention: none of its documents marks a span")
     return documents
 
 

@@ -6,8 +6,19 @@ from pathlib import Path
 from typing import Any
 
 from wikined.datasets.lines import fault, numbered_lines
+from wikined.kb.entity_types import TYPES
 from wikined.linking.documents import SPLITS, Document, Span
 from wikined.store.errors import InputError
+
+# Our own names, and those of CoNLL and OntoNotes. MISC is none: it also marks a place's adjective.
+_TYPE_NAMES = {name: name for name in TYPES} | {
+    "per": "person",
+    "org": "organization",
+    "organisation": "organization",
+    "loc": "place",
+    "location": "place",
+    "gpe": "place",
+}
 
 
 def read_jsonl(path: Path, *, labelled: bool = False, split: str = "test") -> Iterator[Document]:
@@ -54,13 +65,17 @@ def _document(record: dict[str, Any], number: int, labelled: bool, split: str) -
         spans = _spans(record.get("spans"), len(text))
         if not labelled:
             return Document(name, text, spans)
-        entities = _entities(record.get("entities"), spans)
+        if spans is None:
+            raise InputError('a labelled set needs the list "spans"')
+        entities = _labels(record, "entities", "title", spans) or [None] * len(spans)
+        labels = _labels(record, "types", "type", spans)
+        types = labels and [_TYPE_NAMES.get((label or "").lower()) for label in labels]
         split = record.get("split") or split
         if split not in SPLITS:
             raise InputError(f'"split" must be one of {", ".join(SPLITS)}, not {split!r}')
     except InputError as error:
         raise InputError(f"document {name}: {error}") from None
-    return Document(name, text, spans, entities, split=split)
+    return Document(name, text, spans, entities, split=split, types=types)
 
 
 def _spans(spans: object, length: int) -> list[Span] | None:
@@ -80,11 +95,17 @@ def _spans(spans: object, length: int) -> list[Span] | None:
     return [(start, end) for start, end in spans]
 
 
-def _entities(entities: object, spans: list[Span] | None) -> list[str | None]:
-    if spans is None or not isinstance(entities, list):
-        raise InputError('a labelled set needs the lists "spans" and "entities"')
-    if len(entities) != len(spans):
-        raise InputError(f"there are {len(spans)} spans but {len(entities)} entities")
-    if not all(title is None or isinstance(title, str) for title in entities):
-        raise InputError('each of "entities" must be a title or null')
-    return [(title or "").strip() or None for title in entities]
+def _labels(
+    record: dict[str, Any], key: str, noun: str, spans: list[Span]
+) -> list[str | None] | None:
+    """The list under `key`, if there is one, with a string or None for each span."""
+    labels = record.get(key)
+    if labels is None:
+        return None
+    if not isinstance(labels, list):
+        raise InputError(f'"{key}" must be a list, with a {noun} or null for each span')
+    if len(labels) != len(spans):
+        raise InputError(f"there are {len(spans)} spans but {len(labels)} {key}")
+    if not all(label is None or isinstance(label, str) for label in labels):
+        raise InputError(f'each of "{key}" must be a {noun} or null')
+    return [(label or "").strip() or None for label in labels]

@@ -7,7 +7,7 @@ from wikined.datasets.detect import read_dataset
 from wikined.datasets.gold import resolve_titles
 from wikined.embedding.vectors import Vectors
 from wikined.evaluation.error_kinds import error_kind, prior_choice
-from wikined.evaluation.outcomes import Outcome, Prediction, RawCounts
+from wikined.evaluation.outcomes import Outcome, Prediction, RawCounts, SpanCounts
 from wikined.evaluation.scores import Scores, score
 from wikined.kb.entities import EntityTable
 from wikined.linking.documents import SPLITS, Document
@@ -19,10 +19,16 @@ from wikined.store.parallel.shards import map_shards
 
 _CONTEXT_CHARACTERS = 120
 _BATCH_CHARACTERS = 1_000_000
+_MOST_LOWER_CASE_NAMES = 0.2
 
 
 def evaluate_path(
-    model: Path, path: Path, *, split: str | None = None, ranker: str = "wikipedia"
+    model: Path,
+    path: Path,
+    *,
+    split: str | None = None,
+    ranker: str = "wikipedia",
+    mentions: str = "all",
 ) -> Scores:
     """Score one split of a set in any format: by default the last of train, dev and test."""
     entities = EntityTable(model)
@@ -32,26 +38,41 @@ def evaluate_path(
     if not chosen:
         splits = ", ".join(sorted({document.split for document in documents}))
         raise InputError(f"{path} has no {split} split, only: {splits}")
-    return score(link_labelled(model, resolve_titles(chosen, entities), ranker))
+    return score(link_labelled(model, resolve_titles(chosen, entities), ranker, mentions))
 
 
-def link_labelled(model: Path, documents: list[Document], ranker: str) -> list[Outcome]:
+def marked_mentions(documents: list[Document]) -> str:
+    """What a set marks: "all" if it is a wiki's pages or has many lower-case spans, or "names"."""
+    if any(document.own_names is not None for document in documents):
+        return "all"
+    lower_case = [
+        one.text[start:end].islower() for one in documents for start, end in one.spans or []
+    ]
+    return "all" if sum(lower_case) > _MOST_LOWER_CASE_NAMES * len(lower_case) else "names"
+
+
+def link_labelled(
+    model: Path, documents: list[Document], ranker: str, mentions: str = "all"
+) -> list[Outcome]:
     """Link documents whose titles are resolved, on all cores if there are many."""
     batches = list(batched(documents, _BATCH_CHARACTERS, lambda document: len(document.text)))
     label = "evaluate" if len(batches) > 1 else None
-    linked = map_shards(partial(_link_batch, model.absolute(), ranker), batches, label)
+    linked = map_shards(partial(_link_batch, model.absolute(), ranker, mentions), batches, label)
     return [outcome for batch in linked for outcome in batch]
 
 
-def _link_batch(model: Path, ranker: str, documents: list[Document]) -> list[Outcome]:
-    judge = _Judge(model, ranker)
+def _link_batch(
+    model: Path, ranker: str, mentions: str, documents: list[Document]
+) -> list[Outcome]:
+    judge = _Judge(model, ranker, mentions)
     return [judge.outcome(document) for document in documents]
 
 
 class _Judge:
     """Holds the linker's answers against the labels, which the linker never sees."""
 
-    def __init__(self, model: Path, ranker: str) -> None:
+    def __init__(self, model: Path, ranker: str, mentions: str) -> None:
+        self.mentions = mentions
         self.linker = Linker(model, ranker=ranker)
         self.entities = EntityTable(model)
         self.vectors = Vectors(model)
@@ -65,8 +86,13 @@ class _Judge:
             raise InputError(f"document {document.id}: {error}") from None
         labelled = zip(mentions, document.entities or [], strict=True)
         predictions = [self._prediction(document, one, gold) for one, gold in labelled if gold]
-        raw = self._raw_counts(document, predictions) if document.candidates is None else None
-        return Outcome(predictions, raw)
+        typed = zip(mentions, document.types or [None] * len(mentions), strict=True)
+        right_types = tuple(one.type == gold for one, gold in typed if one.type and gold)
+        if document.candidates is not None:
+            return Outcome(predictions, None, None, right_types)
+        found = self.linker.link(document.text, mentions=self.mentions, unlinked=True)
+        raw, spans = _raw_counts(found, predictions), _span_counts(found, document)
+        return Outcome(predictions, raw, spans, right_types)
 
     def _prediction(self, document: Document, mention: Mention, gold: str) -> Prediction:
         titles = [candidate.entity for candidate in mention.candidates]
@@ -92,10 +118,16 @@ class _Judge:
             error=error_kind(mention, gold, in_kb=entity >= 0, has_vector=has_vector),
         )
 
-    def _raw_counts(self, document: Document, predictions: list[Prediction]) -> RawCounts:
-        """A link is right if its span and entity are. The prior answers for the same spans."""
-        gold = {(one.start, one.end, one.gold) for one in predictions}
-        found = self.linker.link(document.text)
-        ours = {(one.start, one.end, one.entity) for one in found}
-        priors = {(one.start, one.end, prior_choice(one.candidates).entity) for one in found}
-        return RawCounts(len(found), len(ours & gold), len(priors & gold))
+
+def _raw_counts(found: list[Mention], predictions: list[Prediction]) -> RawCounts:
+    """A link is right if its span and entity are. The prior answers for the same spans."""
+    gold = {(one.start, one.end, one.gold) for one in predictions}
+    linked = [one for one in found if one.entity is not None]
+    ours = {(one.start, one.end, one.entity) for one in linked}
+    priors = {(one.start, one.end, prior_choice(one.candidates).entity) for one in linked}
+    return RawCounts(len(linked), len(ours & gold), len(priors & gold))
+
+
+def _span_counts(found: list[Mention], document: Document) -> SpanCounts:
+    ours, marked = {(one.start, one.end) for one in found}, set(document.spans or [])
+    return SpanCounts(found=len(ours), marked=len(marked), right=len(ours & marked))

@@ -39,11 +39,24 @@ class RawCounts(NamedTuple):
     prior_right: int
 
 
+class SpanCounts(NamedTuple):
+    """Spans found in the bare text, linked or not; those that the set marks; and those in both."""
+
+    found: int
+    marked: int
+    right: int
+
+
 class Outcome(NamedTuple):
-    """One document's results. A document that comes with candidates is not linked as raw text."""
+    """One document's results. A document that comes with candidates is not linked as raw text.
+
+    `right_types` says, for each given span with a gold type and a typed link, whether they agree.
+    """
 
     predictions: list[Prediction]
     raw: RawCounts | None
+    spans: SpanCounts | None = None
+    right_types: tuple[bool, ...] = ()
 
 
 def write_predictions(path: Path, outcomes: Iterable[Outcome]) -> None:

@@ -30,6 +30,8 @@ def score(outcomes: Sequence[Outcome]) -> Scores:
         "calibration_error": measures.calibration_error(*_confidences(predictions)),
         "prior_calibration_error": measures.calibration_error(priors, _prior_right(answered)),
         **_raw_text(outcomes, len(predictions)),
+        **_spans(outcomes),
+        "type_accuracy": measures.mean([right for one in outcomes for right in one.right_types]),
         "unresolved": sum(not one.gold_in_kb for one in predictions),
         **{f"errors_{kind}": errors[kind] for kind in ERROR_KINDS},
     }
@@ -69,7 +71,8 @@ def _accuracies(documents: list[list[Prediction]]) -> Scores:
 
 
 def _raw_text(outcomes: Sequence[Outcome], gold: int) -> Scores:
-    counts = [outcome.raw for outcome in outcomes if outcome.raw is not None]
+    # Without any gold entity, no link can be judged.
+    counts = [outcome.raw for outcome in outcomes if outcome.raw is not None and gold]
     found, gold = sum(one.found for one in counts), gold if counts else 0
     rights = {
         "raw": sum(one.right for one in counts),
@@ -80,3 +83,13 @@ def _raw_text(outcomes: Sequence[Outcome], gold: int) -> Scores:
         for prefix, right in rights.items()
         for name, value in measures.precision_recall_f1(right, found, gold).items()
     }
+
+
+def _spans(outcomes: Sequence[Outcome]) -> Scores:
+    counts = [outcome.spans for outcome in outcomes if outcome.spans is not None]
+    figures = measures.precision_recall_f1(
+        right=sum(one.right for one in counts),
+        found=sum(one.found for one in counts),
+        gold=sum(one.marked for one in counts),
+    )
+    return {f"span_{name}": value for name, value in figures.items()}

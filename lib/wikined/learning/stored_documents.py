@@ -20,6 +20,7 @@ SCHEMA = pa.schema(
         ("candidates", pa.list_(pa.list_(_CANDIDATE))),
         ("split", pa.string()),
         ("own_names", pa.list_(pa.string())),
+        ("types", pa.list_(pa.string())),
     ]
 )
 

@@ -16,7 +16,7 @@ class ListedCandidate(NamedTuple):
 
 @dataclass(frozen=True)
 class Document:
-    """A text. `entities` and `candidates` run parallel to `spans`; offsets are code points.
+    """A text. `entities`, `candidates` and `types` run parallel to `spans`, in code points.
 
     A wiki's page has `own_names`: its title, then its bold names. Its spans are then only the
     mentions that its editors chose to link.
@@ -29,3 +29,4 @@ class Document:
     candidates: list[list[ListedCandidate]] | None = None
     split: str = "test"
     own_names: list[str] | None = None
+    types: list[str | None] | None = None

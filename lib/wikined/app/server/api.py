@@ -45,12 +45,26 @@ def create_app(model: Path) -> FastAPI:
     @app.post("/link", operation_id="link")
     def link(request: LinkRequest) -> Links:
         """Link the mentions of a text to entities."""
-        return Links(mentions=linker.link(request.text, request.spans, threshold=request.threshold))
+        mentions = linker.link(
+            request.text,
+            request.spans,
+            threshold=request.threshold,
+            mentions=request.mentions,
+            unlinked=request.unlinked,
+            types=request.types,
+        )
+        return Links(mentions=mentions)
 
     @app.post("/explain", operation_id="explain")
     def explain(request: ExplainRequest) -> Explanation:
         """What each feature added to one decision, and the context that pulled most."""
-        return linker.explain(request.text, request.span, request.spans)
+        return linker.explain(
+            request.text,
+            request.span,
+            request.spans,
+            mentions=request.mentions,
+            types=request.types,
+        )
 
     @app.get("/neighbors", operation_id="neighbors")
     def neighbors(

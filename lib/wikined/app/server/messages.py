@@ -1,6 +1,6 @@
 """The bodies of the JSON API. Results are the Python API's own dataclasses."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictInt
 
@@ -26,6 +26,12 @@ class _Document(BaseModel):
 
     text: Annotated[str, AfterValidator(_whole_characters)]
     spans: list[Span] | None = Field(None, description="The mentions. If left out, they are found.")
+    mentions: Literal["all", "names"] = Field(
+        "all", description="What to find: names and concepts, or only names."
+    )
+    types: list[str] | None = Field(
+        None, description="Choose only among these: person, organization, place, other."
+    )
 
 
 class LinkRequest(_Document):
@@ -33,6 +39,9 @@ class LinkRequest(_Document):
 
     threshold: float | None = Field(
         None, ge=0, le=1, strict=True, description="The least confidence for a link."
+    )
+    unlinked: bool = Field(
+        False, strict=True, description="Also return the names found that have no entity."
     )
 
 
@@ -43,7 +52,7 @@ class ExplainRequest(_Document):
 
 
 class Links(BaseModel):
-    """One mention for each given span, or else the linked mentions that were found."""
+    """One mention for each given span, or else those that were found."""
 
     mentions: list[Mention]
 

@@ -78,6 +78,16 @@ def raw_text(linking: Metrics) -> Table:
     return Table([*header, "Calibration error", "Prior, calibration"], rows, labels=2)
 
 
+def spans_and_types(linking: Metrics) -> Table:
+    """Spans found in bare text, and the types of the links of given spans."""
+    keys = ("span_precision", "span_recall", "span_f1", "type_accuracy")
+    rows = [
+        [*labels, *(percent(scores[key]) for key in keys)] for labels, scores in _splits(linking)
+    ]
+    header = ["Set", "Split", "Span precision", "Span recall", "Span F1", "Right type"]
+    return Table(header, rows, labels=2)
+
+
 def feature_studies(studies: Metrics) -> dict[str, Table]:
     """Table 4 for each set that has a study, and then the paper's."""
     columns = [(split, name) for split in ("dev", "test") for name in ("micro", "macro")]

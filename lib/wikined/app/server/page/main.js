@@ -40,18 +40,19 @@ function clearDecision() {
 function link() {
   const text = byId("text").value.toWellFormed();
   const threshold = byId("threshold").value ? Number(byId("threshold").value) : null;
+  const asked = { text, mentions: byId("mentions").value };
   clearDecision();
   fill("links", async (signal) => {
-    const { mentions } = await request("link", { text, threshold }, signal);
-    return views.linkedText(text, mentions, (span, mark) => explain(text, span, mark));
+    const { mentions } = await request("link", { ...asked, threshold }, signal);
+    return views.linkedText(text, mentions, (span, mark) => explain(asked, span, mark));
   });
 }
 
-async function explain(text, span, mark) {
+async function explain(asked, span, mark) {
   document.querySelector("mark.chosen")?.classList.remove("chosen");
   mark?.classList.add("chosen");
   const shown = await fill("decision", async (signal) =>
-    views.decision(await request("explain", { text, span }, signal), explore),
+    views.decision(await request("explain", { ...asked, span }, signal), explore),
   );
   if (shown) byId("decision").firstChild.scrollIntoView({ block: "nearest" });
 }
@@ -76,6 +77,7 @@ byId("text").onkeydown = (event) => {
 byId("text").oninput = (event) => {
   if (event.inputType === "insertFromPaste") link();
 };
+byId("mentions").onchange = link;
 byId("threshold").onchange = link;
 byId("neighbor-form").onsubmit = (event) => {
   event.preventDefault();

@@ -39,9 +39,10 @@ function foldedTable(className, headings, rows, shown) {
   return [first, more];
 }
 
-function explorer(kind, name, explore) {
+function explorer(kind, name, explore, description) {
   const onclick = () => explore(kind, name);
-  return element("button", { className: "name", title: "Show its neighbors", onclick }, name);
+  const title = description ?? "Show its neighbors";
+  return element("button", { className: "name", title, onclick }, name);
 }
 
 function outsideLinks({ url, wikidata_id }) {
@@ -53,6 +54,8 @@ function outsideLinks({ url, wikidata_id }) {
   ];
 }
 
+const typeTag = (type) => (type ? element("span", { className: "type" }, type) : "");
+
 export function linkedText(text, mentions, choose) {
   const characters = Array.from(text); // offsets count code points, and JavaScript's strings do not
   const between = (start, end) => characters.slice(start, end).join("");
@@ -60,7 +63,8 @@ export function linkedText(text, mentions, choose) {
   let done = 0;
   for (const mention of mentions) {
     const mark = element("mark", { tabIndex: 0, role: "button" }, between(mention.start, mention.end));
-    mark.title = `${mention.entity} (${percent(mention.confidence)})`;
+    const heading = `${mention.entity} (${percent(mention.confidence)})`;
+    mark.title = [heading, mention.type, mention.description].filter(Boolean).join("\n");
     mark.classList.toggle("unsure", mention.confidence < SURE);
     mark.onclick = () => choose([mention.start, mention.end], mark);
     mark.onkeydown = (event) => {
@@ -96,8 +100,8 @@ export function decision({ mention, score, baseline, features, words, entities }
   if (!mention.candidates.length) {
     return [element("h2", {}, "Decision"), note(`The model knows no entity called “${mention.text}”.`)];
   }
-  const candidates = mention.candidates.map(({ entity, confidence, prior }) => [
-    explorer("entity", entity, explore),
+  const candidates = mention.candidates.map(({ entity, confidence, prior, type, description }) => [
+    element("span", {}, explorer("entity", entity, explore, description), typeTag(type)),
     bar(confidence),
     percent(confidence),
     percent(prior),
@@ -115,7 +119,8 @@ export function decision({ mention, score, baseline, features, words, entities }
   return [
     element("h2", {}, "Decision"),
     element("p", { className: "verdict" }, element("q", {}, mention.text), " → ",
-      element("strong", {}, mention.entity ?? "no likely entity"), outsideLinks(mention)),
+      element("strong", {}, mention.entity ?? "no likely entity"), typeTag(mention.type), outsideLinks(mention)),
+    mention.description ? element("p", { className: "description", dir: "auto" }, mention.description) : "",
     ...foldedTable("candidates", ["Candidate", "", "Confidence", "Prior"], candidates, SHOWN_CANDIDATES),
     element("h3", {}, "Why the best candidate won"),
     ...foldedTable("features", ["Feature", "", "Added", "Value"], reasons, SHOWN_FEATURES),
