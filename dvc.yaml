@@ -202,6 +202,24 @@ stages:
       - model/entities
       - model/words
       - stages/usage.py
+      - lib/wikined/kb/build_usage.py
+      - lib/wikined/kb/derived_names.py
+      - lib/wikined/kb/entities.py
+      - lib/wikined/kb/pages.py
+      - lib/wikined/kb/spill.py
+      - lib/wikined/kb/stored.py
+      - lib/wikined/kb/usage.py
+      - lib/wikined/kb/vocabulary.py
+      - lib/wikined/store/arrays.py
+      - lib/wikined/text/characters.py
+      - lib/wikined/text/columns.py
+      - lib/wikined/text/hashing.py
+      - lib/wikined/text/scripts.py
+      - lib/wikined/text/surfaces.py
+      - lib/wikined/text/titles.py
+      - lib/wikined/text/tokens.py
+      - lib/wikined/text/typography.py
+      - lib/wikined/wiki/site.py
 
   embed:
     desc: Word and entity vectors in one space
@@ -245,7 +263,6 @@ stages:
       - model/words
       - model/vectors
       - stages/entity_types.py
-      - lib/wikined/__init__.py
       - lib/wikined/embedding/vectors.py
       - lib/wikined/kb/corpus.py
       - lib/wikined/kb/entities.py
@@ -256,12 +273,6 @@ stages:
       - lib/wikined/kb/vocabulary.py
       - lib/wikined/learning/types
       - lib/wikined/store/arrays.py
-      - lib/wikined/store/atomic.py
-      - lib/wikined/store/compiled.py
-      - lib/wikined/store/errors.py
-      - lib/wikined/store/parallel
-      - lib/wikined/store/parts.py
-      - lib/wikined/store/progress.py
       - lib/wikined/text/characters.py
       - lib/wikined/text/columns.py
       - lib/wikined/text/hashing.py
@@ -283,19 +294,12 @@ stages:
       - artifacts/pages.parquet
       - model/entities
       - stages/descriptions.py
-      - lib/wikined/__init__.py
       - lib/wikined/kb/build_descriptions.py
       - lib/wikined/kb/entities.py
       - lib/wikined/kb/pages.py
       - lib/wikined/kb/spill.py
       - lib/wikined/kb/stored.py
       - lib/wikined/store/arrays.py
-      - lib/wikined/store/atomic.py
-      - lib/wikined/store/compiled.py
-      - lib/wikined/store/errors.py
-      - lib/wikined/store/parallel
-      - lib/wikined/store/parts.py
-      - lib/wikined/store/progress.py
       - lib/wikined/text/characters.py
       - lib/wikined/text/columns.py
       - lib/wikined/text/hashing.py
@@ -346,16 +350,145 @@ stages:
         - lib/wikined/wiki/site.py
 
   finder:
+    desc: Which spans of raw text are mentions, learnt from the held-out pages
+    cmd: ${python} stages/finder.py artifacts/documents/wikipedia.parquet
+    outs:
+      - model/finder
+    deps:
+      - artifacts/documents/wikipedia.parquet
+      - model/entities
+      - model/words
+      - model/graph
+      - model/dictionary
+      - model/vectors
+      - model/usage
+      - model/types
+      - stages/finder.py
+      - lib/wikined/embedding/vectors.py
+      - lib/wikined/kb/dictionary.py
+      - lib/wikined/kb/entities.py
+      - lib/wikined/kb/entity_types.py
+      - lib/wikined/kb/graph.py
+      - lib/wikined/kb/stored.py
+      - lib/wikined/kb/usage.py
+      - lib/wikined/kb/vocabulary.py
+      - lib/wikined/learning/annotated.py
+      - lib/wikined/learning/boosting.py
+      - lib/wikined/learning/completion.py
+      - lib/wikined/learning/examples.py
+      - lib/wikined/learning/feature_table.py
+      - lib/wikined/learning/finder_training.py
+      - lib/wikined/learning/name_habits.py
+      - lib/wikined/learning/rank_params.py
+      - lib/wikined/learning/slips.py
+      - lib/wikined/learning/stored_documents.py
+      - lib/wikined/learning/thinning.py
+      - lib/wikined/learning/variations.py
+      - lib/wikined/linking/candidates.py
+      - lib/wikined/linking/documents.py
+      - lib/wikined/linking/evidence.py
+      - lib/wikined/linking/features
+      - lib/wikined/linking/groups.py
+      - lib/wikined/linking/knowledge.py
+      - lib/wikined/linking/mentions/cleaning.py
+      - lib/wikined/linking/mentions/finder.py
+      - lib/wikined/linking/mentions/people.py
+      - lib/wikined/linking/mentions/proposals.py
+      - lib/wikined/linking/mentions/short_forms.py
+      - lib/wikined/linking/mentions/span_features.py
+      - lib/wikined/linking/mentions/words.py
+      - lib/wikined/linking/passage.py
+      - lib/wikined/linking/passage_reader.py
+      - lib/wikined/linking/ranking/forest.py
+      - lib/wikined/linking/ranking/forest_kernel.py
+      - lib/wikined/linking/ranking/scorer.py
+      - lib/wikined/linking/readings.py
+      - lib/wikined/linking/recipe.py
+      - lib/wikined/linking/sections.py
+      - lib/wikined/store/arrays.py
+      - lib/wikined/store/batches.py
+      - lib/wikined/store/tables.py
+      - lib/wikined/text/characters.py
+      - lib/wikined/text/hashing.py
+      - lib/wikined/text/matching.py
+      - lib/wikined/text/scripts.py
+      - lib/wikined/text/surfaces.py
+      - lib/wikined/text/titles.py
+      - lib/wikined/text/tokens.py
+      - lib/wikined/text/typography.py
+      - lib/wikined/wiki/site.py
+
+  tune_finder:
     foreach: ${datasets}
     do:
-      desc: Which spans of raw text are mentions
-      cmd: ${python} stages/finder.py ${key}
+      desc: What a set's own spans add to the finder
+      cmd: ${python} stages/tune_finder.py ${key}
       outs:
-        - model/finders/${key}
+        - model/tuned_finders/${key}
       deps:
         - artifacts/documents/${key}.parquet
         - model/entities
-        - stages/finder.py
+        - model/words
+        - model/graph
+        - model/dictionary
+        - model/vectors
+        - model/usage
+        - model/types
+        - model/finder
+        - stages/tune_finder.py
+        - lib/wikined/embedding/vectors.py
+        - lib/wikined/kb/dictionary.py
+        - lib/wikined/kb/entities.py
+        - lib/wikined/kb/entity_types.py
+        - lib/wikined/kb/graph.py
+        - lib/wikined/kb/stored.py
+        - lib/wikined/kb/usage.py
+        - lib/wikined/kb/vocabulary.py
+        - lib/wikined/learning/annotated.py
+        - lib/wikined/learning/boosting.py
+        - lib/wikined/learning/completion.py
+        - lib/wikined/learning/examples.py
+        - lib/wikined/learning/feature_table.py
+        - lib/wikined/learning/finder_training.py
+        - lib/wikined/learning/name_habits.py
+        - lib/wikined/learning/rank_params.py
+        - lib/wikined/learning/slips.py
+        - lib/wikined/learning/stored_documents.py
+        - lib/wikined/learning/thinning.py
+        - lib/wikined/learning/variations.py
+        - lib/wikined/linking/candidates.py
+        - lib/wikined/linking/documents.py
+        - lib/wikined/linking/evidence.py
+        - lib/wikined/linking/features
+        - lib/wikined/linking/groups.py
+        - lib/wikined/linking/knowledge.py
+        - lib/wikined/linking/mentions/cleaning.py
+        - lib/wikined/linking/mentions/finder.py
+        - lib/wikined/linking/mentions/people.py
+        - lib/wikined/linking/mentions/proposals.py
+        - lib/wikined/linking/mentions/short_forms.py
+        - lib/wikined/linking/mentions/span_features.py
+        - lib/wikined/linking/mentions/words.py
+        - lib/wikined/linking/passage.py
+        - lib/wikined/linking/passage_reader.py
+        - lib/wikined/linking/ranking/forest.py
+        - lib/wikined/linking/ranking/forest_kernel.py
+        - lib/wikined/linking/ranking/scorer.py
+        - lib/wikined/linking/readings.py
+        - lib/wikined/linking/recipe.py
+        - lib/wikined/linking/sections.py
+        - lib/wikined/store/arrays.py
+        - lib/wikined/store/batches.py
+        - lib/wikined/store/tables.py
+        - lib/wikined/text/characters.py
+        - lib/wikined/text/hashing.py
+        - lib/wikined/text/matching.py
+        - lib/wikined/text/scripts.py
+        - lib/wikined/text/surfaces.py
+        - lib/wikined/text/titles.py
+        - lib/wikined/text/tokens.py
+        - lib/wikined/text/typography.py
+        - lib/wikined/wiki/site.py
 
   features:
     foreach: ${datasets}
@@ -365,6 +498,7 @@ stages:
       params:
         - features
       outs:
+        - artifacts/examples/${key}.parquet
         - artifacts/features/${key}.parquet
       deps:
         - artifacts/documents/${key}.parquet
@@ -373,6 +507,9 @@ stages:
         - model/graph
         - model/dictionary
         - model/vectors
+        - model/usage
+        - model/types
+        - model/finder
         - stages/features.py
         - lib/wikined/embedding/vectors.py
         - lib/wikined/kb/dictionary.py
@@ -380,22 +517,40 @@ stages:
         - lib/wikined/kb/entity_types.py
         - lib/wikined/kb/graph.py
         - lib/wikined/kb/stored.py
+        - lib/wikined/kb/usage.py
         - lib/wikined/kb/vocabulary.py
+        - lib/wikined/learning/annotated.py
+        - lib/wikined/learning/completion.py
+        - lib/wikined/learning/examples.py
         - lib/wikined/learning/feature_params.py
         - lib/wikined/learning/feature_table.py
-        - lib/wikined/learning/running_text.py
+        - lib/wikined/learning/name_habits.py
+        - lib/wikined/learning/slips.py
         - lib/wikined/learning/stored_documents.py
+        - lib/wikined/learning/thinning.py
+        - lib/wikined/learning/variations.py
         - lib/wikined/linking/candidates.py
         - lib/wikined/linking/documents.py
         - lib/wikined/linking/evidence.py
         - lib/wikined/linking/features
         - lib/wikined/linking/groups.py
         - lib/wikined/linking/knowledge.py
+        - lib/wikined/linking/mentions/cleaning.py
+        - lib/wikined/linking/mentions/finder.py
+        - lib/wikined/linking/mentions/people.py
+        - lib/wikined/linking/mentions/proposals.py
+        - lib/wikined/linking/mentions/short_forms.py
+        - lib/wikined/linking/mentions/span_features.py
+        - lib/wikined/linking/mentions/words.py
         - lib/wikined/linking/passage.py
         - lib/wikined/linking/passage_reader.py
+        - lib/wikined/linking/ranking/forest.py
+        - lib/wikined/linking/ranking/forest_kernel.py
+        - lib/wikined/linking/readings.py
         - lib/wikined/linking/recipe.py
         - lib/wikined/linking/sections.py
         - lib/wikined/store/arrays.py
+        - lib/wikined/store/batches.py
         - lib/wikined/store/tables.py
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
@@ -404,6 +559,7 @@ stages:
         - lib/wikined/text/surfaces.py
         - lib/wikined/text/titles.py
         - lib/wikined/text/tokens.py
+        - lib/wikined/text/typography.py
         - lib/wikined/wiki/site.py
 
   rank:
@@ -417,13 +573,16 @@ stages:
       outs:
         - model/rankers/${key}
       deps:
-        - artifacts/documents/${key}.parquet
+        - artifacts/examples/${key}.parquet
         - artifacts/features/${key}.parquet
         - model/entities
         - model/words
         - model/graph
         - model/dictionary
         - model/vectors
+        - model/usage
+        - model/types
+        - model/finder
         - stages/rank.py
         - lib/wikined/embedding/vectors.py
         - lib/wikined/kb/dictionary.py
@@ -431,29 +590,45 @@ stages:
         - lib/wikined/kb/entity_types.py
         - lib/wikined/kb/graph.py
         - lib/wikined/kb/stored.py
+        - lib/wikined/kb/usage.py
         - lib/wikined/kb/vocabulary.py
+        - lib/wikined/learning/annotated.py
         - lib/wikined/learning/boosting.py
+        - lib/wikined/learning/completion.py
+        - lib/wikined/learning/examples.py
         - lib/wikined/learning/feature_params.py
         - lib/wikined/learning/feature_table.py
+        - lib/wikined/learning/name_habits.py
         - lib/wikined/learning/rank_params.py
-        - lib/wikined/learning/running_text.py
+        - lib/wikined/learning/slips.py
         - lib/wikined/learning/stored_documents.py
+        - lib/wikined/learning/thinning.py
         - lib/wikined/learning/training.py
+        - lib/wikined/learning/variations.py
         - lib/wikined/linking/candidates.py
         - lib/wikined/linking/documents.py
         - lib/wikined/linking/evidence.py
         - lib/wikined/linking/features
         - lib/wikined/linking/groups.py
         - lib/wikined/linking/knowledge.py
+        - lib/wikined/linking/mentions/cleaning.py
+        - lib/wikined/linking/mentions/finder.py
+        - lib/wikined/linking/mentions/people.py
+        - lib/wikined/linking/mentions/proposals.py
+        - lib/wikined/linking/mentions/short_forms.py
+        - lib/wikined/linking/mentions/span_features.py
+        - lib/wikined/linking/mentions/words.py
         - lib/wikined/linking/passage.py
         - lib/wikined/linking/passage_reader.py
         - lib/wikined/linking/ranking/forest.py
         - lib/wikined/linking/ranking/forest_kernel.py
         - lib/wikined/linking/ranking/ranker.py
         - lib/wikined/linking/ranking/scorer.py
+        - lib/wikined/linking/readings.py
         - lib/wikined/linking/recipe.py
         - lib/wikined/linking/sections.py
         - lib/wikined/store/arrays.py
+        - lib/wikined/store/batches.py
         - lib/wikined/store/tables.py
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
@@ -462,6 +637,7 @@ stages:
         - lib/wikined/text/surfaces.py
         - lib/wikined/text/titles.py
         - lib/wikined/text/tokens.py
+        - lib/wikined/text/typography.py
         - lib/wikined/wiki/site.py
 
   rank_study:
@@ -475,13 +651,16 @@ stages:
       metrics:
         - metrics/study/${key}.json
       deps:
-        - artifacts/documents/${key}.parquet
+        - artifacts/examples/${key}.parquet
         - artifacts/features/${key}.parquet
         - model/entities
         - model/words
         - model/graph
         - model/dictionary
         - model/vectors
+        - model/usage
+        - model/types
+        - model/finder
         - model/rankers/${key}
         - stages/rank_study.py
         - lib/wikined/embedding/vectors.py
@@ -490,29 +669,45 @@ stages:
         - lib/wikined/kb/entity_types.py
         - lib/wikined/kb/graph.py
         - lib/wikined/kb/stored.py
+        - lib/wikined/kb/usage.py
         - lib/wikined/kb/vocabulary.py
+        - lib/wikined/learning/annotated.py
         - lib/wikined/learning/boosting.py
+        - lib/wikined/learning/completion.py
+        - lib/wikined/learning/examples.py
         - lib/wikined/learning/feature_table.py
+        - lib/wikined/learning/name_habits.py
         - lib/wikined/learning/rank_params.py
-        - lib/wikined/learning/running_text.py
+        - lib/wikined/learning/slips.py
         - lib/wikined/learning/stored_documents.py
         - lib/wikined/learning/study.py
+        - lib/wikined/learning/thinning.py
         - lib/wikined/learning/training.py
+        - lib/wikined/learning/variations.py
         - lib/wikined/linking/candidates.py
         - lib/wikined/linking/documents.py
         - lib/wikined/linking/evidence.py
         - lib/wikined/linking/features
         - lib/wikined/linking/groups.py
         - lib/wikined/linking/knowledge.py
+        - lib/wikined/linking/mentions/cleaning.py
+        - lib/wikined/linking/mentions/finder.py
+        - lib/wikined/linking/mentions/people.py
+        - lib/wikined/linking/mentions/proposals.py
+        - lib/wikined/linking/mentions/short_forms.py
+        - lib/wikined/linking/mentions/span_features.py
+        - lib/wikined/linking/mentions/words.py
         - lib/wikined/linking/passage.py
         - lib/wikined/linking/passage_reader.py
         - lib/wikined/linking/ranking/forest.py
         - lib/wikined/linking/ranking/forest_kernel.py
         - lib/wikined/linking/ranking/ranker.py
         - lib/wikined/linking/ranking/scorer.py
+        - lib/wikined/linking/readings.py
         - lib/wikined/linking/recipe.py
         - lib/wikined/linking/sections.py
         - lib/wikined/store/arrays.py
+        - lib/wikined/store/batches.py
         - lib/wikined/store/tables.py
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
@@ -521,6 +716,7 @@ stages:
         - lib/wikined/text/surfaces.py
         - lib/wikined/text/titles.py
         - lib/wikined/text/tokens.py
+        - lib/wikined/text/typography.py
         - lib/wikined/wiki/site.py
 
   evaluate:
@@ -541,6 +737,11 @@ stages:
         - model/graph
         - model/dictionary
         - model/vectors
+        - model/usage
+        - model/types
+        - model/finder
+        - model/descriptions
+        - model/tuned_finders/${key}
         - model/rankers/wikipedia  # a set without a training split borrows it
         - model/rankers/${key}
         - stages/evaluate.py
@@ -569,6 +770,7 @@ stages:
         - lib/wikined/kb/entity_types.py
         - lib/wikined/kb/graph.py
         - lib/wikined/kb/stored.py
+        - lib/wikined/kb/usage.py
         - lib/wikined/kb/vocabulary.py
         - lib/wikined/learning/stored_documents.py
         - lib/wikined/linking
@@ -583,6 +785,7 @@ stages:
         - lib/wikined/text/surfaces.py
         - lib/wikined/text/titles.py
         - lib/wikined/text/tokens.py
+        - lib/wikined/text/typography.py
         - lib/wikined/wiki/site.py
 
   wordsim:

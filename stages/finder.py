@@ -1,4 +1,4 @@
-"""The finder of one data set: which spans of raw text are mentions."""
+"""The finder: which spans of raw text are mentions."""
 
 import sys
 from pathlib import Path
@@ -8,9 +8,8 @@ from wikined.learning.stored_documents import read_documents
 from wikined.store.errors import short_errors
 
 
-def main(name: str) -> None:
-    documents = read_documents(Path(f"artifacts/documents/{name}.parquet"), "train")
-    train_finder(name, Path("model"), documents, seed=0)
+def main(pages: str) -> None:
+    train_finder(Path("model"), read_documents(Path(pages), "train"))
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import named_wiki
 import toy_wiki
 from command import ROOT, build
 
@@ -47,6 +48,12 @@ def typed_model(tmp_path_factory):
     dump = toy_wiki.write_dump(folder / "toywiki.xml", infoboxes=True)
     build(dump, folder / "project", until="rank", env={"WIKINED_THREADS": "1"})
     return folder / "project/model"
+
+
+@pytest.fixture(scope="session")
+def named_model(tmp_path_factory):
+    """A model of a wiki whose editors write about people and towns as real ones do."""
+    return named_wiki.build(tmp_path_factory.mktemp("named"))
 
 
 @pytest.fixture(scope="session")

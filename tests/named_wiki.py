@@ -82,7 +82,7 @@ _STAGES = [
     *("extract", "entities", "vocab", "link_graph", "dictionary", "usage", "embed"),
     *("entity_types", "descriptions"),
 ]
-_STAGES_OF_A_SET = ["documents", "finder", "features", "rank"]
+_STAGES_OF_A_SET = ["tune_finder", "features", "rank"]
 
 
 def pages(code):
@@ -131,6 +131,9 @@ def build(folder, code="en", **sections):
     YAML().dump(params, folder / "params.yaml")
     for stage in _STAGES:
         run_stage(folder, stage)
+    for name in params["datasets"]:
+        run_stage(folder, "documents", name)
+    run_stage(folder, "finder", "artifacts/documents/wikipedia.parquet")
     for name, stage in product(params["datasets"], _STAGES_OF_A_SET):
         run_stage(folder, stage, name)
     return folder / "model"

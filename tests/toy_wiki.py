@@ -93,12 +93,16 @@ def pages(seed=0, infoboxes=False):
 
 
 def write_dump(path, seed=0, infoboxes=False):
-    """Write the wiki as XML, compressed if the name ends in .bz2. Page ids count from 1."""
-    numbered = enumerate(pages(seed, infoboxes), start=1)
-    body = "".join(_page(number, *page) for number, page in numbered)
-    data = (_HEADER + body + "</mediawiki>\n").encode()
+    """Write the wiki as XML, compressed if the name ends in .bz2."""
+    data = dump_of(pages(seed, infoboxes))
     path.write_bytes(bz2.compress(data) if path.suffix == ".bz2" else data)
     return path
+
+
+def dump_of(titles_and_texts):
+    """A dump of these pages. Their ids count from 1."""
+    body = "".join(_page(number, *page) for number, page in enumerate(titles_and_texts, start=1))
+    return (_HEADER + body + "</mediawiki>\n").encode()
 
 
 def _links(topic, fillers):

@@ -6,6 +6,7 @@ import pytest
 
 import named_wiki
 from wikined import InputError, Linker
+from wikined.linking.mentions.by_link_probability import _has_stray_sign
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +70,9 @@ def test_a_short_form_follows_its_full_form(linker, text, short, entity):
 def test_an_abbreviation_means_what_the_text_says_and_not_what_the_wiki_does(linker):
     assert given(linker, "They left for [NOVA] on Monday.") == "NOVA"
     assert given(linker, "The northern ore venture agency (NOVA) met. [NOVA] is new.") is None
-    assert given(linker, "They left for New Harbor Point (NHP). [NHP] is far.") == "New Harbor Point"
+    assert (
+        given(linker, "They left for New Harbor Point (NHP). [NHP] is far.") == "New Harbor Point"
+    )
 
 
 def test_a_short_form_is_explained_by_its_full_form(linker):
@@ -86,7 +89,11 @@ def test_a_short_form_is_explained_by_its_full_form(linker):
         ("They left for N.O.V.A. by boat.", "N.O.V.A.", "NOVA"),
         ("We left for #NewHarborPoint by boat.", "NewHarborPoint", "New Harbor Point"),
         ("They left for Elling-\nbrook by boat.", "Elling-\nbrook", "Ellingbrook"),
-        ("It is a long way from here to New Harbor\nPoint by the road and\nby boat.", "New Harbor\nPoint", "New Harbor Point"),
+        (
+            "It is a long way from here to New Harbor\nPoint by the road and\nby boat.",
+            "New Harbor\nPoint",
+            "New Harbor Point",
+        ),
         ("A letter from Oswin Tarowfield told of it.", "Oswin Tarowfield", "Oswin Tarrowfield"),
         ("the old market in ellingbrook", "ellingbrook", "Ellingbrook"),
         ("MAYOR LEFT FOR ELLINGBROOK ON MONDAY", "ELLINGBROOK", "Ellingbrook"),
@@ -151,7 +158,9 @@ def test_a_text_longer_than_a_block_keeps_its_offsets(linker):
     assert starts == list(range(24, 2500 * len(sentence), len(sentence)))
 
 
-@pytest.mark.parametrize("text", ["", " \n", "?!", "-\n", "(AB)", "\ud800", "A", "é" * 300, "1 2 3"])
+@pytest.mark.parametrize(
+    "text", ["", " \n", "?!", "-\n", "(AB)", "\ud800", "A", "é" * 300, "1 2 3"]
+)
 def test_text_without_a_name_has_no_link(linker, text):
     assert linker.link(text) == []
 
@@ -204,9 +213,10 @@ def test_the_papers_ranker_trains_and_links_found_names(tmp_path):
     assert len(linker.explain(text, (24, 35)).features) == 13
 
 
-def test_the_first_releases_finder_leaves_a_sentences_punctuation_alone(tmp_path):
-    from wikined.linking.mentions.by_link_probability import _has_stray_sign
-
+def test_the_first_releases_finder_leaves_a_sentences_punctuation_alone():
     text = "We sold out. It is .NET for R.E.M. and Yahoo!"
-    strays = {name: _has_stray_sign(text, text.index(name), text.index(name) + len(name)) for name in (". It", ".NET", "R.E.M.", "Yahoo!")}
+    strays = {
+        name: _has_stray_sign(text, text.index(name), text.index(name) + len(name))
+        for name in (". It", ".NET", "R.E.M.", "Yahoo!")
+    }
     assert strays == {". It": True, ".NET": False, "R.E.M.": False, "Yahoo!": False}

@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from wikined.app.build_options import add_build_options
 from wikined.app.terminal import printable
 from wikined.store.errors import InputError, short_errors
 
@@ -75,23 +76,7 @@ def _command(commands: Any, name: str, handler: str, summary: str) -> ArgumentPa
 
 def _build(commands: Any) -> None:
     command = _command(commands, "build", "project.build:build", "build a model from a dump")
-    add = command.add_argument
-    add("dumps", nargs="*", type=Path, metavar="DUMP", help="a dump or own pages: file or folder")
-    add("--out", type=Path, required=True, metavar="DIR", help="a new folder, or an earlier build")
-    add("--wiki", metavar="NAME", help="download this wiki's newest dump, such as simplewiki")
-    add("--mirror", metavar="URL", help="download from here, not from Wikimedia")
-    add("--page-props", type=Path, metavar="FILE", help="the page_props dump, for Wikidata ids")
-    add(
-        "-S",
-        "--set-param",
-        dest="settings",
-        action="append",
-        default=[],
-        metavar="KEY=VALUE",
-        help="set a parameter, as in `dvc exp run`",
-    )
-    add("--until", metavar="STAGE", help="stop after this stage of dvc.yaml")
-    add("--upgrade", action="store_true", help="bring the project's code to this version first")
+    add_build_options(command)
 
 
 def _link(commands: Any) -> None:

@@ -70,11 +70,11 @@ def fit_confidence(rows: Array, correct: Array, seed: int) -> Forest:
     return Forest.from_lightgbm(_train(settings, data, _CONFIDENCE_TREES, "confidence"))
 
 
-def fit_spans(rows: Array, targets: Array, initial: Array, seed: int, label: str) -> Forest:
+def fit_spans(rows: Array, targets: Array, initial: Array, label: str) -> Forest:
     """Learn what to add to the `initial` log-odds that a span is a mention."""
     if not len(rows):  # one row that cannot be split gives trees that add nothing
         rows, targets, initial = np.zeros((1, rows.shape[1])), np.array([0.5]), np.zeros(1)
-    settings = _settings(seed, 0.1, 10) | {
+    settings = _settings(0, 0.1, 10) | {
         "objective": "cross_entropy",
         "num_leaves": 48,
         "feature_fraction": 0.3,

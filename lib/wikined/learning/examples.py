@@ -21,7 +21,6 @@ from wikined.learning.variations import variations
 from wikined.linking.documents import Document
 from wikined.linking.mentions.finder import Finder
 from wikined.linking.passage_reader import PassageReader
-from wikined.linking.ranking.ranker import DEFAULT_RANKER
 from wikined.store.batches import batched
 from wikined.store.parallel.shards import map_shards
 
@@ -71,7 +70,7 @@ def read_examples(path: Path) -> list[Example]:
 
 
 def _running_text(reader: PassageReader, pages: list[Document]) -> list[Example]:
-    habits, finder = NameHabits(reader.knowledge), Finder(reader.knowledge, DEFAULT_RANKER)
+    habits, finder = NameHabits(reader.knowledge), Finder(reader.knowledge)
     namesakes = Namesakes(reader.knowledge)
     return [one for page in pages for one in _of_page(page, habits, finder, namesakes)]
 

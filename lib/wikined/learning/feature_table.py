@@ -108,7 +108,9 @@ def read_features(path: Path) -> FeatureTable:
 
 def document_shards(documents: list[Example]) -> list[list[tuple[int, Example]]]:
     """Numbered documents in runs of some thousand mentions."""
-    return list(batched(enumerate(documents), _SHARD_MENTIONS, lambda pair: len(pair[1].spans or ())))
+    return list(
+        batched(enumerate(documents), _SHARD_MENTIONS, lambda pair: len(pair[1].spans or ()))
+    )
 
 
 def _shard_table(shard: tuple[PassageReader, list[tuple[int, Example]]]) -> pa.Table | None:

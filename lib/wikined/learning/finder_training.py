@@ -21,7 +21,6 @@ from wikined.linking.mentions.proposals import Proposals, propose
 from wikined.linking.mentions.span_features import span_features
 from wikined.linking.mentions.words import Words
 from wikined.linking.ranking.forest import Forest
-from wikined.linking.ranking.ranker import DEFAULT_RANKER
 from wikined.store.arrays import Array, offsets_of
 from wikined.store.batches import batched
 from wikined.store.parallel.shards import map_shards
@@ -46,33 +45,31 @@ class SpanTable:
     concepts: Array
 
 
-def train_finder(name: str, model: Path, documents: list[Document], seed: int) -> None:
-    """Write the part `finders/NAME` from a set's training documents."""
-    model, documents = model.absolute(), documents[:_MOST_DOCUMENTS]
-    if documents and documents[0].own_names is not None:
-        table = _span_table(partial(_of_pages, model, seed), documents)
-        initial = initial_log_odds(table.rows, table.columns)
-        names = _fit(table, table.names, initial, seed, "names")
-        concepts = _fit(table, table.concepts, initial, seed, "concepts")
-    else:
-        finder = Finder(_knowledge(model), DEFAULT_RANKER)
-        if not _marks_most_names(documents, finder):
-            with write_part(model, f"finders/{name}", facts={"same_as": DEFAULT_RANKER}):
-                return
-        table = _span_table(partial(_of_marked, model), documents)
-        initial = initial_log_odds(table.rows, table.columns) + finder.names.score(table.rows)
-        names = finder.names + _fit(table, table.names, initial, seed, "names")
-        concepts = finder.concepts
-
+def train_finder(model: Path, pages: list[Document]) -> None:
+    """Write the part `finder` from the wiki's training pages."""
+    table = _span_table(partial(_of_pages, model.absolute()), pages[:_MOST_DOCUMENTS])
+    initial = initial_log_odds(table.rows, table.columns)
     facts = {"version": VERSION, "features": table.columns}
-    with write_part(model, f"finders/{name}", _MADE_FROM, facts) as folder:
-        for forest_name, forest in zip(FORESTS, (names, concepts), strict=True):
-            forest.save(folder / forest_name)
+    with write_part(model, "finder", _MADE_FROM, facts) as folder:
+        for name, targets in zip(FORESTS, (table.names, table.concepts), strict=True):
+            _fit(table, targets, initial, name).save(folder / name)
 
 
-def _fit(table: SpanTable, targets: Array, initial: Array, seed: int, label: str) -> Forest:
+def tune_finder(name: str, model: Path, documents: list[Document]) -> None:
+    """Write the part `tuned_finders/NAME`: trees that a set's training documents add, if any."""
+    documents = [one for one in documents if one.own_names is None][:_MOST_DOCUMENTS]
+    finder = Finder(Knowledge(model))
+    has_trees = _marks_most_names(documents, finder)
+    with write_part(model, f"tuned_finders/{name}", ["finder"], {"has_trees": has_trees}) as folder:
+        if has_trees:
+            table = _span_table(partial(_of_marked, model.absolute()), documents)
+            initial = initial_log_odds(table.rows, table.columns) + finder.names.score(table.rows)
+            _fit(table, table.names, initial, "names").save(folder / "names")
+
+
+def _fit(table: SpanTable, targets: Array, initial: Array, label: str) -> Forest:
     known = targets != LEFT_OUT
-    return fit_spans(table.rows[known], targets[known], initial[known], seed, label)
+    return fit_spans(table.rows[known], targets[known], initial[known], label)
 
 
 def _marks_most_names(documents: list[Document], finder: Finder) -> bool:
@@ -98,13 +95,13 @@ def _span_table(
     )
 
 
-def _of_pages(model: Path, seed: int, pages: list[Document]) -> list[SpanTable]:
+def _of_pages(model: Path, pages: list[Document]) -> list[SpanTable]:
     habits = NameHabits(_knowledge(model))
     return [
         _table(habits.knowledge, text)
         for page in pages
         for text in variations(
-            complete(page, habits), habits, Random(f"{seed} {page.id}"), _STORIES, _SENTENCES
+            complete(page, habits), habits, Random(f"finder {page.id}"), _STORIES, _SENTENCES
         )
     ]
 

@@ -64,7 +64,7 @@ def train_ranker(
         "features": dict(zip(table.columns, (gains / (gains.sum() or 1)).tolist(), strict=True)),
     }
     forests = step_one.forest, step_two.forest, confidence
-    with write_part(reader.model, part, [*PARTS, f"finders/{name}"], facts) as folder:
+    with write_part(reader.model, part, [*PARTS, "usage", "types", "finder"], facts) as folder:
         for forest_name, forest in zip(FORESTS, forests, strict=True):
             forest.save(folder / forest_name)
 

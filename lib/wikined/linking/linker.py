@@ -194,14 +194,12 @@ class Linker:
         self, passage: Passage, ranking: Ranking, rows: Array, is_given: bool
     ) -> tuple[Candidate, ...]:
         slots, confidences = passage.slot[rows], ranking.confidence[rows]
-        if (
-            is_given
-            and len(rows)
-            and len(rows) < (size := passage.groups.sizes[place := passage.groups.mention[rows[0]]])
-        ):
-            # The caller vouches for the span's type, so what the other types had is shared out.
-            every = ranking.confidence[passage.groups.offsets[place] :][:size]
-            confidences = confidences / max(1 - every.sum() + confidences.sum(), 1e-9)
+        if is_given and len(rows):
+            place = passage.groups.mention[rows[0]]
+            every = ranking.confidence[slice(*passage.groups.offsets[place : place + 2])]
+            if len(rows) < len(every):
+                # The caller vouches for the span's type, so what other types had is shared out.
+                confidences = confidences / max(1 - every.sum() + confidences.sum(), 1e-9)
         return tuple(
             Candidate(passage.titles[slot], confidence, prior, int(links), **self._fields(entity))
             for slot, entity, confidence, prior, links in zip(

@@ -23,17 +23,19 @@ _BLOCK_CHARACTERS = 50_000
 
 
 class Finder:
-    """The stored finder of a data set."""
+    """The wiki's finder, with the trees that the data set `tuned_on` added to it."""
 
-    def __init__(self, knowledge: Knowledge, name: str) -> None:
-        part = open_part(knowledge.model, f"finders/{name}")
-        if "same_as" in part.facts:
-            part = open_part(knowledge.model, f"finders/{part.facts['same_as']}")
+    def __init__(self, knowledge: Knowledge, tuned_on: str | None = None) -> None:
+        part = open_part(knowledge.model, "finder")
         if part.facts["version"] != VERSION:
             raise unknown_rule(str(part.folder), "finder", part.facts["version"])
         self._knowledge = knowledge
         self.columns: list[str] = part.facts["features"]
         self.names, self.concepts = (Forest.open(part.folder / forest) for forest in FORESTS)
+        if tuned_on is not None:
+            tuning = open_part(knowledge.model, f"tuned_finders/{tuned_on}")
+            if tuning.facts["has_trees"]:
+                self.names += Forest.open(tuning.folder / "names")
 
     def find(self, text: str, concepts: bool) -> dict[Span, bool]:
         """The mentions in order, and whether each is a name. None of them overlap."""

@@ -1,0 +1,25 @@
+"""The options of `wikined build`."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+
+def add_build_options(command: ArgumentParser) -> None:
+    """Declare them on the command's parser."""
+    add = command.add_argument
+    add("dumps", nargs="*", type=Path, metavar="DUMP", help="a dump or own pages: file or folder")
+    add("--out", type=Path, required=True, metavar="DIR", help="a new folder, or an earlier build")
+    add("--wiki", metavar="NAME", help="download this wiki's newest dump, such as simplewiki")
+    add("--mirror", metavar="URL", help="download from here, not from Wikimedia")
+    add("--page-props", type=Path, metavar="FILE", help="the page_props dump, for Wikidata ids")
+    add(
+        "-S",
+        "--set-param",
+        dest="settings",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="set a parameter, as in `dvc exp run`",
+    )
+    add("--until", metavar="STAGE", help="stop after this stage of dvc.yaml")
+    add("--upgrade", action="store_true", help="bring the project's code to this version first")
