@@ -8,11 +8,11 @@ from urllib.parse import unquote
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from wikined.learning.running_text import single_sentences, with_repeated_names
 
 from command import ROOT, environment
 from toy_wiki import NOUNS, SENSES, sentence_about
 from wikined import InputError, Linker
-from wikined.learning.running_text import single_sentences, with_repeated_names
 from wikined.linking.documents import Document
 from wikined.linking.passage import Passage
 

@@ -9,7 +9,6 @@ from spacy.util import filter_spans
 
 from wikined.linking.linker import Linker
 from wikined.linking.results import Mention
-from wikined.store.errors import InputError
 
 _NO_ENTITY = "NIL"  # as spaCy's own linker writes it
 _FOUND_LABEL = "ENTITY"
