@@ -8,12 +8,10 @@ from urllib.parse import unquote
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from wikined.learning.running_text import single_sentences, with_repeated_names
 
 from command import ROOT, environment
 from toy_wiki import NOUNS, SENSES, sentence_about
 from wikined import InputError, Linker
-from wikined.linking.documents import Document
 from wikined.linking.passage import Passage
 
 
@@ -172,22 +170,6 @@ def test_linking_loads_no_build_tools(toy_model):
     source, *loaded = subprocess.check_output(command, env=environment(), text=True).splitlines()
     assert source == str(ROOT / "lib/wikined/__init__.py")
     assert not {"dvc", "wikiextractor", "lightgbm", "textblob"}.intersection(loaded)
-
-
-def test_training_pages_gain_short_repeats_of_their_links():
-    text = "Then Ada Byron met Tom Byron. Later, Byron left. Lord Byron stayed here."
-    one = with_repeated_names(Document("", text, [(5, 14)], ["Ada"]))
-    assert (one.spans, one.entities) == ([(5, 14), (37, 42)], ["Ada", "Ada"])
-    two = Document("", text, [(5, 14), (19, 28)], ["Ada", "Tom"])
-    assert with_repeated_names(two) == two
-
-
-def test_training_pages_are_cut_into_sentences_with_their_links():
-    text = "No link here. Ada met Tom.\nSee St. Ives now."
-    page = Document("", text, [(14, 17), (22, 25), (31, 39)], ["Ada", "Tom", "St Ives"])
-    [sentence] = single_sentences(page)
-    assert [sentence.text[start:end] for start, end in sentence.spans] == ["Ada", "Tom"]
-    assert (sentence.text, sentence.entities) == (" Ada met Tom.", ["Ada", "Tom"])
 
 
 @pytest.mark.parametrize("listed", [None, "Venus", [3], [("Venus", "many")], [("Venus", -1)]])

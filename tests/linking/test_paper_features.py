@@ -65,7 +65,7 @@ def world():
 
 def passage_of(limit=50, spans=SPANS):
     [section] = sections(Document("", TEXT, spans))
-    return Passage(CandidateSource(world(), current_recipe("paper", limit)), section)
+    return Passage(CandidateSource(world(), current_recipe("paper", limit)), section, {})
 
 
 def by_title(passage, scores=None):

@@ -1,5 +1,6 @@
 """Putting into training text what a wiki lacks: careless spelling, and namesakes of the famous."""
 
+import re
 import unicodedata
 from random import Random
 
@@ -14,6 +15,8 @@ from wikined.text.titles import split_title
 
 _WITHOUT_ACCENTS, _RUN_TOGETHER, _MISTYPED = 0.3, 0.005, 0.015  # shares of the names
 _INITIALLED = 0.03  # of the people's
+_DOTTED = 0.1  # of the acronyms
+_ACRONYM = re.compile("[A-Z]{2,5}")
 _SHORTEST_MISTYPED = 7
 _NAMESAKE_SHARE = 0.15  # of the people whom few pages link
 _FEW_LINKS = 2
@@ -21,7 +24,7 @@ _FAMOUS_PEOPLE = 5000
 
 
 def with_slips(text: Annotated, habits: NameHabits, chance: Random) -> Annotated:
-    """Some names without accents, run together, with a letter missing, or with an initial."""
+    """Some names without accents, run together, with a letter missing, an initial, or dots."""
     changes = []
     for label in text.of_kind(Kind.NAME):
         name, luck = text.text[label.start : label.end], chance.random()
@@ -32,6 +35,8 @@ def with_slips(text: Annotated, habits: NameHabits, chance: Random) -> Annotated
             slip = name[:lost] + name[lost + 1 :] if name[lost].islower() else name
         elif chance.random() < _INITIALLED and " " in name and habits.is_known_person(label.entity):
             slip = f"{name[0]}. {name.partition(' ')[2]}"
+        elif luck < _DOTTED and _ACRONYM.fullmatch(name) and not text.text.isupper():
+            slip = ".".join(name) + "."
         else:
             slip = _without_accents(name) if luck > 1 - _WITHOUT_ACCENTS else name
         if slip != name:

@@ -50,7 +50,7 @@ class PassageReader:
     def _antecedents(self, document: Document) -> dict[int, Span]:
         if self.recipe.readings == "as written" or document.candidates is not None:
             return {}
-        return antecedents(document.text, document.spans or [], self._people)
+        return antecedents(document.text, document.spans or [], self._people.may_shorten)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker process opens the model for itself, once."""

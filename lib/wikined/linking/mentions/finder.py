@@ -7,11 +7,13 @@ import numpy as np
 from wikined.linking.documents import Span
 from wikined.linking.knowledge import Knowledge
 from wikined.linking.mentions.cleaning import clean
+from wikined.linking.mentions.people import People
 from wikined.linking.mentions.proposals import Proposals, propose
-from wikined.linking.mentions.short_forms import with_defined_forms
+from wikined.linking.mentions.short_forms import with_short_forms
 from wikined.linking.mentions.span_features import span_features
 from wikined.linking.mentions.words import Words
 from wikined.linking.ranking.forest import Forest
+from wikined.linking.readings import NameReader
 from wikined.linking.recipe import unknown_rule
 from wikined.store.arrays import Array
 from wikined.store.parts import open_part
@@ -29,7 +31,7 @@ class Finder:
         part = open_part(knowledge.model, "finder")
         if part.facts["version"] != VERSION:
             raise unknown_rule(str(part.folder), "finder", part.facts["version"])
-        self._knowledge = knowledge
+        self._knowledge, self._people = knowledge, People(knowledge, NameReader(knowledge).read)
         self.columns: list[str] = part.facts["features"]
         self.names, self.concepts = (Forest.open(part.folder / forest) for forest in FORESTS)
         if tuned_on is not None:
@@ -45,9 +47,10 @@ class Finder:
             for offset, block in _blocks(cleaned)
             for (start, end), is_name in self._find_in(block, concepts).items()
         }
+        found = with_short_forms(cleaned, found, self._people.may_shorten)
         return {
             (int(origins[start]), int(origins[end - 1]) + 1): is_name
-            for (start, end), is_name in sorted(with_defined_forms(cleaned, found).items())
+            for (start, end), is_name in sorted(found.items())
         }
 
     def _find_in(self, text: str, concepts: bool) -> dict[Span, bool]:

@@ -3,17 +3,20 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from wikined.linking.documents import Span
-from wikined.linking.mentions.people import People
 from wikined.text.surfaces import loose_key
 
 _IN_BRACKETS = re.compile(r"\s?[(（]\s?([^\W_][\w.&/-]{1,11})\s?[)）]")
 _INITIAL_AND_WORD = re.compile(r"(?<![\w.])(\w)\.\s?(\w{2,40})\b")
 _WORD = re.compile(r"[^\W_]+")
+_COMPOUND = re.compile(r"[^\W_][\w.&/-]*")
 _LONGEST_FULL_FORM = 150  # characters
 _MAX_NAME_WORDS = 5
+
+# Whether the first word or the last words of a name stand for it, in a text that has both.
+Shortens = Callable[[str, str], bool]
 
 
 def defined_abbreviations(text: str) -> dict[str, Span]:
@@ -46,16 +49,19 @@ def _start_of_full_form(text: str, end: int, short: str) -> int | None:
     return None
 
 
-def with_defined_forms(text: str, found: dict[Span, bool]) -> dict[Span, bool]:
-    """Add each use of an abbreviation, or of a form such as "S. aureus", for a found mention."""
+def with_short_forms(text: str, found: dict[Span, bool], shortens: Shortens) -> dict[Span, bool]:
+    """Add each use of a found mention's surname, defined abbreviation or form like "S. aureus"."""
     ending_at = {end: is_name for (_, end), is_name in found.items()}
     defined = defined_abbreviations(text)
-    is_name = {short: ending_at[end] for short, (_, end) in defined.items() if end in ending_at}
+    shorts = {short for short, (_, end) in defined.items() if end in ending_at}
+    for name in {text[start:end] for (start, end), is_name in found.items() if is_name}:
+        *first, last = name.split()
+        if 0 < len(first) < _MAX_NAME_WORDS and shortens(name, last):
+            shorts |= {last, last.upper()}
     added: dict[Span, bool] = {}
-    if is_name:
-        for word in re.finditer(r"[^\W_][\w.&/-]*", text):
-            for short in {word[0], word[0].rstrip("."), word[0].partition("-")[0]} & is_name.keys():
-                added[word.start(), word.start() + len(short)] = True
+    for word in _COMPOUND.finditer(text) if shorts else ():
+        for short in {word[0], word[0].rstrip("."), word[0].partition("-")[0]} & shorts:
+            added[word.start(), word.start() + len(short)] = True
     initialled = {_initialled(text[start:end]): kind for (start, end), kind in found.items()}
     for match in _INITIAL_AND_WORD.finditer(text):
         if (key := f"{match[1]} {match[2]}".lower()) in initialled:
@@ -72,7 +78,7 @@ def _merged(found: dict[Span, bool], added: dict[Span, bool]) -> dict[Span, bool
     return merged
 
 
-def antecedents(text: str, spans: Sequence[Span], people: People) -> dict[int, Span]:
+def antecedents(text: str, spans: Sequence[Span], shortens: Shortens) -> dict[int, Span]:
     """For each short form among `spans`, by its position, the span of its full form.
 
     That is the nearest before it, or else the first after it. It need not be one of `spans`.
@@ -84,7 +90,7 @@ def antecedents(text: str, spans: Sequence[Span], people: People) -> dict[int, S
     ending_at = {end: (start, end) for start, end in sorted(spans, reverse=True)}
     full_forms: defaultdict[str, list[Span]] = defaultdict(list)
     for span, surface in sorted(zip(spans, surfaces, strict=True)):
-        for short in _short_forms(surface, people):
+        for short in _short_forms(surface, shortens):
             full_forms[short].append(span)
 
     followed = {}
@@ -122,10 +128,10 @@ def _initialled(surface: str) -> str | None:
     return f"{words[0][0]} {words[-1]}" if len(words) == 2 and words[0].isalpha() else None
 
 
-def _short_forms(surface: str, people: People) -> Iterable[str]:
+def _short_forms(surface: str, shortens: Shortens) -> Iterable[str]:
     words = surface.split()
     if not 2 <= len(words) <= _MAX_NAME_WORDS or _INITIAL_AND_WORD.fullmatch(surface):
         return []
     parts = {words[0], words[-1], " ".join(words[1:]), " ".join(words[-2:])} - {" ".join(words)}
-    shorts = [loose_key(part) for part in parts if people.may_shorten(surface, part)]
+    shorts = [loose_key(part) for part in parts if shortens(surface, part)]
     return filter(None, [*shorts, _initialled(surface)])
