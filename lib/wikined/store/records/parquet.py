@@ -1,0 +1,27 @@
+"""Records in a Parquet file."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from wikined.store.errors import InputError
+from wikined.store.records.record import Record, field_name, lacking, named_fields
+
+_ROWS_AT_ONCE = 256  # a row may hold a whole article
+
+
+def read_parquet(path: Path, needed: Sequence[str]) -> Iterator[Record | InputError]:
+    """Each row."""
+    import pyarrow as pa  # the link-only install lacks it
+    import pyarrow.parquet as pq
+
+    try:
+        with pq.ParquetFile(path) as file:
+            names = file.schema_arrow.names
+            if not any(field_name(name) in needed for name in names):
+                raise InputError(f"{path}: {lacking(needed, names)}")
+            batches = file.iter_batches(_ROWS_AT_ONCE)
+            rows = (row for batch in batches for row in batch.to_pylist())
+            for number, row in enumerate(rows, 1):
+                yield Record(named_fields(row), path, "row", number)
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        raise InputError(f"{path} is not a whole Parquet file: {error}") from None

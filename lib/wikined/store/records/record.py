@@ -1,0 +1,57 @@
+"""A record, whatever file it came from."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from wikined.store.errors import InputError
+
+_NAMES_SHOWN = 20
+
+
+class Record(NamedTuple):
+    """The values under their `field_name`s, and where they stand. A table's cells are strings."""
+
+    fields: dict[str, Any]
+    path: Path
+    unit: str  # "line" in a text file, "row" in Parquet, "record" in a JSON array
+    number: int
+
+    @property
+    def place(self) -> str:
+        """As in `news.csv, line 7`."""
+        return f"{self.path}, {self.unit} {self.number}"
+
+    def fault(self, cause: object) -> InputError:
+        """The error for something wrong in this record."""
+        return InputError(f"{self.place}: {cause}")
+
+
+@lru_cache(maxsize=4096)
+def field_name(written: str) -> str:
+    """The name under which a field is found: `page_id` for ` Page ID`."""
+    return "_".join(written.lower().split())
+
+
+def named_fields(values: dict[str, Any]) -> dict[str, Any]:
+    """The values under their `field_name`s. Of `Text` and `text`, the second is taken."""
+    fields = {field_name(name): value for name, value in values.items()}
+    if len(fields) < len(values):
+        fields |= {name: value for name, value in values.items() if name in fields}
+    return fields
+
+
+def whole_number(value: object) -> int | None:
+    """The integer that a value is or spells. pandas writes 7.0 for 7 in a column with gaps."""
+    if type(value) is int:
+        return value
+    written = str(value).strip().removesuffix(".0")
+    return int(written) if written.removeprefix("-").isdecimal() and len(written) < 19 else None
+
+
+def lacking(needed: Sequence[str], present: Iterable[str]) -> str:
+    """The cause to give where none of the needed fields is there."""
+    wanted = " or ".join(f'"{name}"' for name in needed)
+    shown = [name[:40] for name in present if name][:_NAMES_SHOWN]
+    return f"there is no field {wanted}; the fields are: {', '.join(shown) or 'none'}"
