@@ -21,6 +21,11 @@ _MENTIONS: dict[str, Any] = {
     "default": "all",
     "help": "what to find in raw text: names and concepts (the default), or only names",
 }
+_RANKER: dict[str, Any] = {
+    "default": "wikipedia",
+    "metavar": "NAME",
+    "help": "default: %(default)s",
+}
 
 
 def main() -> None:
@@ -59,7 +64,7 @@ def _parser() -> ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"wikined {VERSION}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for add_command in (_build, _link, _evaluate, _neighbors, _info, _export, _serve):
+    for add_command in (_build, _link, _evaluate, _compare, _neighbors, _info, _export, _serve):
         add_command(commands)
     return parser
 
@@ -69,7 +74,7 @@ def _command(commands: Any, name: str, handler: str, summary: str) -> ArgumentPa
         name, help=summary, description=summary, allow_abbrev=False
     )
     command.set_defaults(handler=handler)
-    if name != "build":
+    if name not in ("build", "compare"):
         command.add_argument("--model", type=Path, required=True, help="a build's model/ folder")
     return command
 
@@ -93,7 +98,7 @@ def _link(commands: Any) -> None:
     add("--mentions", **_MENTIONS)
     add("--unlinked", action="store_true", help="also give the names found that have no entity")
     add("--types", metavar="A,B", help="link only to these: person, organization, place, other")
-    add("--ranker", default="wikipedia", metavar="NAME", help="default: %(default)s")
+    add("--ranker", **_RANKER)
     add("--explain", action="store_true", help="add what decided each link")
 
 
@@ -102,7 +107,15 @@ def _evaluate(commands: Any) -> None:
     add("path", type=Path, metavar="PATH", help="a file or folder in any supported format")
     add("--split", choices=["train", "dev", "test"], help="default: test, if there is one")
     add("--mentions", **_MENTIONS)
-    add("--ranker", default="wikipedia", metavar="NAME", help="default: %(default)s")
+    add("--ranker", **_RANKER)
+    add("--json", action="store_true", help="print one JSON object")
+
+
+def _compare(commands: Any) -> None:
+    summary = "compare the scores of two builds or DVC revisions"
+    add = _command(commands, "compare", "compare:compare", summary).add_argument
+    add("first", metavar="A", help="a build's folder, or a revision of the project here")
+    add("second", metavar="B", help="the one to set against it")
     add("--json", action="store_true", help="print one JSON object")
 
 
@@ -136,13 +149,23 @@ def _serve(commands: Any) -> None:
     add = _command(commands, "serve", "cli:serve", "serve an API and a web page").add_argument
     add("--host", default="127.0.0.1", help="default: %(default)s")
     add("--port", type=_port, default=8000, help="default: %(default)s")
+    add("--ranker", **_RANKER)
+    add("--workers", type=_count, default=1, metavar="N", help="processes; default: %(default)s")
+    add("--threshold", type=_probability, metavar="P", help="for requests that give none")
 
 
 def serve(arguments: Namespace) -> None:
     """`wikined serve`, whose libraries are an optional extra."""
     from wikined.app.server import run
 
-    run.serve(arguments.model, arguments.host, arguments.port)
+    run.serve(
+        arguments.model,
+        arguments.host,
+        arguments.port,
+        ranker=arguments.ranker,
+        workers=arguments.workers,
+        threshold=arguments.threshold,
+    )
 
 
 def _probability(text: str) -> float:
