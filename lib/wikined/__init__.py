@@ -9,9 +9,22 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from wikined.embedding.lookup import Embeddings, Entity
     from wikined.linking.linker import Linker
+    from wikined.linking.results import Candidate, Contribution, Explanation, Mention, Pull
     from wikined.store.errors import InputError
 
-__all__ = ["Embeddings", "Entity", "InputError", "Linker"]
+__version__ = "0.1.0"  # both pyproject.toml files read it
+
+__all__ = [
+    "Candidate",
+    "Contribution",
+    "Embeddings",
+    "Entity",
+    "Explanation",
+    "InputError",
+    "Linker",
+    "Mention",
+    "Pull",
+]
 
 # Imported on first use, so that a stage depends only on the code that it runs.
 _HOMES = {
@@ -19,6 +32,9 @@ _HOMES = {
     "Entity": "wikined.embedding.lookup",
     "InputError": "wikined.store.errors",
     "Linker": "wikined.linking.linker",
+    **dict.fromkeys(
+        ["Candidate", "Contribution", "Explanation", "Mention", "Pull"], "wikined.linking.results"
+    ),
 }
 
 

@@ -8,11 +8,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from wikined import __version__
 from wikined.app.build_options import add_build_options
 from wikined.app.terminal import printable
 from wikined.store.errors import InputError, short_errors
-
-VERSION = "0.1.0"  # pyproject.toml reads it
 
 _SERVER_LIBRARIES = ("fastapi", "starlette", "uvicorn")
 
@@ -62,7 +61,7 @@ def _parser() -> ArgumentParser:
         description="Word and entity vectors, and an entity linker, from a Wikipedia dump.",
         allow_abbrev=False,
     )
-    parser.add_argument("--version", action="version", version=f"wikined {VERSION}")
+    parser.add_argument("--version", action="version", version=f"wikined {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for add_command in (_build, _link, _evaluate, _compare, _neighbors, _info, _export, _serve):
         add_command(commands)

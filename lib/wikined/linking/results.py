@@ -1,10 +1,28 @@
 """What the linker returns."""
 
 from dataclasses import dataclass
+from typing import Any
+
+
+class _Result:
+    __slots__ = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields as plain dicts, lists, strings and numbers, ready for JSON or a data frame."""
+        return _plain(self)
+
+
+def _plain(value: Any) -> Any:
+    """Like `dataclasses.asdict`, which is slower because it copies every value."""
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    if names := getattr(value, "__dataclass_fields__", None):
+        return {name: _plain(getattr(value, name)) for name in names}
+    return value
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class Candidate(_Result):
     """An entity that a mention may name.
 
     `confidence` is the calibrated probability that it is the right one. `prior` is P(e|m), and
@@ -24,7 +42,7 @@ class Candidate:
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class Mention(_Result):
     """A span of text and its entity's title, which is None where no candidate is likely enough.
 
     `confidence` is that of the best candidate. `candidates` are ranked, the best first.
@@ -44,7 +62,7 @@ class Mention:
 
 
 @dataclass(frozen=True, slots=True)
-class Contribution:
+class Contribution(_Result):
     """What one feature added to a candidate's score. A missing value is None."""
 
     feature: str
@@ -53,7 +71,7 @@ class Contribution:
 
 
 @dataclass(frozen=True, slots=True)
-class Pull:
+class Pull(_Result):
     """A context word or entity, and how much nearer it is to the winner than to its rivals."""
 
     name: str
@@ -61,7 +79,7 @@ class Pull:
 
 
 @dataclass(frozen=True, slots=True)
-class Explanation:
+class Explanation(_Result):
     """Why a mention's best candidate won. `score` is `baseline` plus what the features added."""
 
     mention: Mention
