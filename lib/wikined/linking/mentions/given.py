@@ -1,13 +1,15 @@
 """Checking the spans, candidates and options that users give."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from operator import index
+from typing import Any
 
 import numpy as np
 
 from wikined.kb.entity_types import TYPES, EntityTypes
 from wikined.linking.documents import ListedCandidate, Span
 from wikined.store.errors import InputError
+from wikined.store.records import whole_number
 
 
 def checked_text(text: object) -> str:
@@ -34,21 +36,55 @@ def checked_types(types: str | Iterable[str] | None, model: EntityTypes) -> froz
     return frozenset(TYPES.index(name.lower()) for name in names)
 
 
-def checked_spans(text: str, spans: Iterable[Sequence[int]]) -> list[Span]:
+def checked_spans(text: str, spans: object) -> list[Span]:
     """The spans as pairs of integers. One that is empty or outside the text is refused."""
-    checked = []
-    for position, span in enumerate(spans):
-        try:
-            start, end = map(index, span)
-        except (TypeError, ValueError):
-            raise InputError(f"span {position} is {span!r}, not a start and an end") from None
-        if not 0 <= start < end <= len(text):
-            fault = "is empty" if 0 <= end <= start <= len(text) else "lies outside the text"
-            raise InputError(
-                f"span {position}, [{start}, {end}], {fault}; the text has {len(text)} characters"
-            )
-        checked.append((start, end))
-    return checked
+    return [checked_span(text, span, at) for at, span in enumerate(listed_spans(spans))]
+
+
+def listed_spans(spans: object) -> list[object]:
+    """The spans, each still unchecked."""
+    if isinstance(spans, str | Mapping) or not isinstance(spans, Iterable):
+        raise InputError(f"the spans must be a list of [start, end], not {spans!r:.60}")
+    return list(spans)
+
+
+def checked_span(text: str, span: Any, position: int) -> Span:
+    """One span, from `[start, end]` or `{"start": ..., "end": ...}`."""
+    try:
+        pair = (span["start"], span["end"]) if isinstance(span, Mapping) else span
+        start, end = map(_offset, () if isinstance(pair, str) else pair)
+    except (KeyError, TypeError, ValueError):
+        raise InputError(
+            f"span {position} is {span!r:.80}, not a start and an end: "
+            'give two whole numbers, as [0, 9] or {"start": 0, "end": 9}'
+        ) from None
+    if not 0 <= start < end <= len(text):
+        fault = "is empty" if 0 <= end <= start <= len(text) else "lies outside the text"
+        raise InputError(
+            f"span {position}, [{start}, {end}], {fault}; the text has {len(text)} characters"
+        )
+    return start, end
+
+
+def _offset(value: Any) -> int:
+    return index(whole_number(value) if isinstance(value, float | np.floating | bool) else value)  # type: ignore[arg-type]
+
+
+def texts_with_spans(texts: Iterable[Any]) -> Iterator[tuple[Any, Any]]:
+    """Each text of a stream, with its spans or None."""
+    if isinstance(texts, str):
+        raise InputError("link_many takes many texts; use link for one")
+    # Iterating over these gives the names of their columns, which would be linked as texts.
+    if isinstance(texts, Mapping) or hasattr(texts, "columns"):
+        raise InputError(
+            f"link_many takes texts, not a whole {type(texts).__name__}; "
+            'give it one column, such as table["text"], or zip(table["text"], table["spans"])'
+        )
+    if not isinstance(texts, Iterable):
+        raise InputError(f"link_many takes a list or stream of texts, not {texts!r:.60}")
+    for item in texts:
+        is_pair = isinstance(item, tuple | list) and len(item) == 2
+        yield (item[0], item[1]) if is_pair else (item, None)
 
 
 def checked_candidates(lists: Iterable[object]) -> list[list[ListedCandidate]]:
