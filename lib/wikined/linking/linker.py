@@ -17,6 +17,7 @@ from wikined.linking.mentions.given import (
     checked_spans,
     checked_text,
     checked_types,
+    texts_with_spans,
 )
 from wikined.linking.passage import Passage
 from wikined.linking.passage_reader import PassageReader
@@ -45,6 +46,7 @@ class Linker:
     """
 
     def __init__(self, model: str | PathLike[str], *, ranker: str = DEFAULT_RANKER) -> None:
+        self._reopen = partial(type(self), Path(model).absolute(), ranker=ranker)
         self._guard = DamageGuard(Path(model))
         with self._guard:
             self._ranker = Ranker(Path(model), ranker)
@@ -57,6 +59,10 @@ class Linker:
                 else partial(find_mentions, self._knowledge)
             )
         self._fields = lru_cache(_CACHED_ENTITIES)(self._look_up_fields)
+
+    def __reduce__(self) -> tuple[Callable[[], "Linker"], tuple[()]]:
+        # Another process maps the model again, rather than receive a copy of it.
+        return self._reopen, ()
 
     @guarded
     def link(
@@ -115,13 +121,8 @@ class Linker:
         types: Types = None,
     ) -> Iterator[list[Mention]]:
         """Link a stream of texts, or of `(text, spans)`, one at a time, with `link`'s options."""
-        if isinstance(texts, str):
-            raise InputError("link_many takes many texts; use link for one")
         types = list(types) if isinstance(types, Iterator) else types
-        for position, item in enumerate(texts):
-            text, spans = (
-                item if isinstance(item, tuple | list) and len(item) == 2 else (item, None)
-            )
+        for position, (text, spans) in enumerate(texts_with_spans(texts)):
             try:
                 yield self.link(
                     text,
