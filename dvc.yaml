@@ -122,6 +122,7 @@ stages:
       - lib/wikined/kb/spill.py
       - lib/wikined/kb/stored.py
       - lib/wikined/store/arrays.py
+      - lib/wikined/store/lines.py
       - lib/wikined/store/tables.py
       - lib/wikined/store/textfile.py
       - lib/wikined/text/characters.py
@@ -318,6 +319,7 @@ stages:
       outs:
         - artifacts/documents/${key}.parquet
         - artifacts/unresolved/${key}.json
+        - artifacts/skipped_mentions/${key}.json
       deps:
         - ${item}
         - artifacts/redirects
@@ -326,10 +328,9 @@ stages:
         - stages/documents.py
         - lib/wikined/datasets/aida.py
         - lib/wikined/datasets/detect.py
+        - lib/wikined/datasets/from_records.py
         - lib/wikined/datasets/gold.py
         - lib/wikined/datasets/held_out.py
-        - lib/wikined/datasets/jsonl.py
-        - lib/wikined/datasets/lines.py
         - lib/wikined/datasets/nif.py
         - lib/wikined/datasets/offsets.py
         - lib/wikined/datasets/pprforned.py
@@ -342,7 +343,10 @@ stages:
         - lib/wikined/kb/stored.py
         - lib/wikined/learning/stored_documents.py
         - lib/wikined/linking/documents.py
+        - lib/wikined/linking/mentions/given.py
         - lib/wikined/store/arrays.py
+        - lib/wikined/store/lines.py
+        - lib/wikined/store/records
         - lib/wikined/store/tables.py
         - lib/wikined/store/textfile.py
         - lib/wikined/text/scripts.py
@@ -747,9 +751,8 @@ stages:
         - stages/evaluate.py
         - lib/wikined/datasets/aida.py
         - lib/wikined/datasets/detect.py
+        - lib/wikined/datasets/from_records.py
         - lib/wikined/datasets/gold.py
-        - lib/wikined/datasets/jsonl.py
-        - lib/wikined/datasets/lines.py
         - lib/wikined/datasets/nif.py
         - lib/wikined/datasets/offsets.py
         - lib/wikined/datasets/pprforned.py
@@ -776,6 +779,8 @@ stages:
         - lib/wikined/linking
         - lib/wikined/store/arrays.py
         - lib/wikined/store/batches.py
+        - lib/wikined/store/lines.py
+        - lib/wikined/store/records
         - lib/wikined/store/tables.py
         - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
@@ -802,7 +807,6 @@ stages:
         - model/words
         - model/vectors
         - stages/wordsim.py
-        - lib/wikined/datasets/lines.py
         - lib/wikined/datasets/word_pairs.py
         - lib/wikined/embedding/vectors.py
         - lib/wikined/evaluation/measures.py
@@ -810,6 +814,7 @@ stages:
         - lib/wikined/kb/stored.py
         - lib/wikined/kb/vocabulary.py
         - lib/wikined/store/arrays.py
+        - lib/wikined/store/lines.py
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/scripts.py
@@ -831,7 +836,6 @@ stages:
         - model/graph
         - model/vectors
         - stages/relatedness.py
-        - lib/wikined/datasets/lines.py
         - lib/wikined/datasets/related_entities.py
         - lib/wikined/embedding/vectors.py
         - lib/wikined/evaluation/measures.py
@@ -840,6 +844,7 @@ stages:
         - lib/wikined/kb/graph.py
         - lib/wikined/kb/stored.py
         - lib/wikined/store/arrays.py
+        - lib/wikined/store/lines.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
         - lib/wikined/wiki/site.py

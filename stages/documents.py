@@ -17,11 +17,12 @@ def main() -> None:
     name = sys.argv[1]
     source = Path(read_params()["datasets"][name])
     entities = EntityTable(Path("model"))
+    skipped: list[str] = []
     if source == Path("artifacts/articles"):
         redirects, pages = Path("artifacts/redirects"), Path("artifacts/pages.parquet")
         documents = read_held_out(source, redirects, pages, entities)
     else:
-        documents = read_dataset(source)
+        documents = read_dataset(source, lambda fault: skipped.append(str(fault)))
     documents = resolve_titles(documents, entities)
     write_documents(Path(f"artifacts/documents/{name}.parquet"), documents)
 
@@ -33,6 +34,10 @@ def main() -> None:
         f"{name}: {len(documents):,} documents, {mentions:,} mentions; the knowledge base lacks "
         f"the entity of {sum(unresolved.values()):,} (listed in {listing})"
     )
+    listing = Path(f"artifacts/skipped_mentions/{name}.json")
+    write_json(listing, skipped)
+    if skipped:
+        print(f"{name}: left out {len(skipped):,} with faulty offsets (listed in {listing})")
 
 
 if __name__ == "__main__":

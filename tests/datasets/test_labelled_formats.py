@@ -3,10 +3,9 @@ import re
 
 import pytest
 
-from wikined.datasets import lines
 from wikined.datasets.detect import check_dataset, read_dataset
-from wikined.datasets.jsonl import read_jsonl
 from wikined.linking.documents import Document
+from wikined.store import lines
 from wikined.store.errors import InputError
 
 RECORD = {"id": "a", "text": "🙂 Mars and Bob", "spans": [[2, 6], [11, 14]]}
@@ -64,11 +63,6 @@ def test_json_lines_as_people_save_them(tmp_path):
     assert read_dataset(tmp_path) == [Document("a", *fields), Document(3, *fields, split="dev")]
 
 
-def test_unlabelled_lines_stream_and_need_only_text(tmp_path):
-    write(tmp_path, {"texts.jsonl": '{"text": "a\u2028b"}\nbroken'})
-    assert next(read_jsonl(tmp_path / "texts.jsonl")) == Document(1, "a\u2028b")
-
-
 def test_zelda_and_a_folder_of_splits(tmp_path):
     zelda = json.dumps({"id": 7, "text": "Mars", "index": [[0, 4]], "wikipedia_titles": ["Mars"]})
     write(tmp_path, {"test_tweets.jsonl": zelda, "zelda_train.jsonl": zelda})
@@ -84,21 +78,21 @@ def test_zelda_and_a_folder_of_splits(tmp_path):
         ("[1]", "each line must be one JSON object"),
         ("[" * 100_000, "nested too deeply"),
         ('{"text": "\\ud800"}', "half of a surrogate pair"),
-        ('{"body": "a"}', '"text" must be a string; the keys are: body'),
+        ('{"body": "a"}', 'no field "text"; the fields are: body'),
         (json.dumps({"text": "a"}), 'needs the list "spans"'),
         (json.dumps(LABELLED | {"entities": "Mars"}), '"entities" must be a list'),
         (json.dumps(LABELLED | {"types": ["PER"]}), "2 spans but 1 types"),
         (json.dumps(LABELLED | {"spans": [[2, 6]]}), "1 spans but 2 entities"),
         (
             json.dumps(LABELLED | {"spans": [[2, 6], [11, 15]]}),
-            "a: spans[1], [11, 15], lies outside",
+            "a: span 1, [11, 15], lies outside",
         ),
-        (json.dumps(LABELLED | {"spans": [[2, 6], [3, 3]]}), "must end after its start"),
+        (json.dumps(LABELLED | {"spans": [[2, 6], [3, 3]]}), "[3, 3], is empty"),
         (json.dumps(LABELLED | {"spans": [[2, 6], [True, 4]]}), "two whole numbers"),
         (json.dumps(LABELLED | {"entities": [1, 2]}), "a title or null"),
         (json.dumps(LABELLED | {"split": "holdout"}), "one of train, dev, test"),
     ],
-    ids=range(12),
+    ids=lambda value: value[:20],
 )
 def test_a_malformed_line_is_named(tmp_path, line, cause):
     write(tmp_path, {"set.jsonl": f"{json.dumps(LABELLED)}\n{line}"})
@@ -110,7 +104,8 @@ def test_other_encodings_and_endless_lines_are_refused(tmp_path, monkeypatch):
     (tmp_path / "set.jsonl").write_text(json.dumps(LABELLED), encoding="utf-16")
     refused(tmp_path, "line 1: not UTF-8")
     monkeypatch.setattr(lines, "MAX_LINE_LENGTH", 20)
-    refused(tmp_path, "line 1: longer than")
+    write(tmp_path, {"set.jsonl": f"{json.dumps(LABELLED)}\n" * 2})
+    refused(tmp_path, "line 2: longer than")
 
 
 def test_wned_mends_an_offset_that_misses(tmp_path):
@@ -202,8 +197,8 @@ def test_what_is_no_labelled_set_is_refused(tmp_path):
     refused(tmp_path, "holds no data set")
     write(tmp_path, {"notes.txt": "Hello", "empty.jsonl": "", "x.parquet": "no", "a.ttl": NIF})
     refused(tmp_path / "notes.txt", "not the start of a known format")
-    refused(tmp_path / "empty.jsonl", "no mention that is labelled")
-    refused(tmp_path / "x.parquet", "not a file from a build")
+    refused(tmp_path / "empty.jsonl", "has no mention")
+    refused(tmp_path / "x.parquet", "not a whole Parquet file")
     refused(tmp_path, "several formats")
 
 

@@ -3,7 +3,7 @@
 import json
 from argparse import Namespace
 
-from wikined.app.terminal import table
+from wikined.app.terminal import table, warn
 from wikined.evaluation.labelled import evaluate_path
 from wikined.store.damage import DamageGuard
 
@@ -17,6 +17,7 @@ def evaluate(arguments: Namespace) -> None:
             split=arguments.split,
             ranker=arguments.ranker,
             mentions=arguments.mentions,
+            warn=warn,
         )
     if arguments.json:
         print(json.dumps(scores))

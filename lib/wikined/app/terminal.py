@@ -20,6 +20,11 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
+def warn(message: str) -> None:
+    """Print one line to standard error."""
+    print(one_line(message), file=sys.stderr)
+
+
 def styled(text: str, style: str) -> str:
     """Printable text, in colour if standard output is a terminal that wants it."""
     if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":

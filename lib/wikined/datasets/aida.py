@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from wikined.datasets.lines import fault, numbered_lines
-from wikined.datasets.titles import title_from_yago
+from wikined.datasets.titles import gold_title, title_from_yago
 from wikined.linking.documents import Document
 from wikined.store.errors import InputError
+from wikined.store.lines import fault, numbered_lines
 
 JOINED = "AIDA-YAGO2-dataset.tsv"
 ANNOTATIONS = "AIDA-YAGO2-annotations.tsv"
@@ -16,7 +16,6 @@ CONLL_FILES = ("eng.train", "eng.testa", "eng.testb")
 DOCUMENT_START = "-DOCSTART-"
 
 _HEADER = re.compile(r"-DOCSTART- \((\d+(?:test[ab])?)\b")
-_NO_ENTITY = "--NME--"
 
 _Rows = list[tuple[int, list[str]]]
 
@@ -143,7 +142,6 @@ def _document(name: str, tokens: _Tokens, split: str) -> Document:
         pieces.append(word + ("\n" if position + 1 in breaks else " "))
         starts.append(starts[-1] + len(word) + 1)
     spans = [(starts[first], starts[end] - 1) for first, end, _ in tokens.mentions]
-    entities = [
-        None if yago == _NO_ENTITY else title_from_yago(yago) for *_, yago in tokens.mentions
-    ]
+    entities = [gold_title(yago) for *_, yago in tokens.mentions]
+    entities = [name and title_from_yago(name) for name in entities]
     return Document(name, "".join(pieces)[:-1], spans, entities, split=split)

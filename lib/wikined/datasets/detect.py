@@ -1,35 +1,52 @@
 """Telling a labelled set's format from its files."""
 
+import hashlib
 import re
-from collections.abc import Callable
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from wikined.datasets import aida, pprforned, tac, wned
-from wikined.datasets.jsonl import read_jsonl
-from wikined.datasets.lines import first_line
+from wikined.datasets.from_records import marks_spans, read_labelled
 from wikined.datasets.nif import read_nif
 from wikined.learning.stored_documents import read_documents
 from wikined.linking.documents import Document
 from wikined.store.errors import InputError
+from wikined.store.lines import first_line, open_bytes, suffix
+from wikined.store.records import FORMATS, OnFault, read_records, refuse
 
-Reader = Callable[[], list[Document]]
-
+# In a folder, a file with one of these endings is part of the set. Any other file of records is
+# part of it only if it marks spans, since it may as well hold notes about the set.
 _SUFFIXES = (".jsonl", ".ndjson", ".ttl", ".tsv", ".xml")
 _SPLIT_NAMES = {
     "train": {"train", "training"},
     "dev": {"dev", "development", "val", "valid", "validation", "testa"},
 }
-_FORMATS = "AIDA, WNED, NIF, TAC, ZELDA or JSON Lines of {id, text, spans, entities}"
+_KNOWN = "AIDA, WNED, NIF, TAC, ZELDA or records of {id, text, spans, entities}"
 
 
-def read_dataset(path: Path) -> list[Document]:
-    """The labelled documents of a file or folder in any supported format."""
-    documents = _choose_reader(path)()
-    if not any(document.spans for document in documents):
+def read_dataset(path: Path, on_bad_mention: OnFault = refuse) -> list[Document]:
+    """The labelled documents of a file or folder in any supported format.
+
+    A mention with faulty offsets goes to `on_bad_mention`, and is left out if that returns.
+    Where most are faulty, the cause lies in the whole set, which is refused.
+    """
+    if not path.exists():
+        raise InputError(f"no data set at {path}")
+    faults: list[InputError] = []
+    read = _read_folder if path.is_dir() else _read_file
+    documents = read(path, faults.append)
+    usable = sum(len(document.spans or []) for document in documents)
+    if len(faults) > usable:
+        raise InputError(
+            f"{faults[0]}; {len(faults):,} of {len(faults) + usable:,} mentions are bad"
+        )
+    if not usable:
         raise InputError(f"{path} has no mention: none of its documents marks a span")
+    for fault in faults:
+        on_bad_mention(fault)
     return documents
 
 
@@ -38,56 +55,101 @@ def check_dataset(path: Path) -> None:
     if (path / tac.KNOWLEDGE_BASE).is_dir():
         tac.release_files(path)
     else:
-        read_dataset(path)
+        read_dataset(path, lambda _: None)  # the stage lists the bad mentions
 
 
-def _choose_reader(path: Path) -> Reader:
-    if not path.exists():
-        raise InputError(f"no data set at {path}")
-    return _folder_reader(path) if path.is_dir() else _file_reader(path)
-
-
-def _folder_reader(folder: Path) -> Reader:
+def _read_folder(folder: Path, on_bad_mention: OnFault) -> list[Document]:
     if (folder / aida.JOINED).exists() or (folder / aida.ANNOTATIONS).exists():
-        return partial(_read_aida, folder)
+        return _read_aida(folder)
     if (folder / tac.KNOWLEDGE_BASE).is_dir():
-        return partial(tac.read_tac, folder)
-    files = sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() in _SUFFIXES)
+        return tac.read_tac(folder)
+    files = [path for path in sorted(folder.glob("[!.]*")) if _is_part_of_set(path)]
+    if (folder / wned.TEXTS).is_dir():
+        files = [path for path in files if suffix(path) == ".xml"] or files
     if not files and any(folder.glob("*.parquet")):
         raise InputError(
             f"{folder} is no labelled set; a build keeps its held-out pages "
             "in artifacts/documents/wikipedia.parquet"
         )
     if not files:
-        raise InputError(f"{folder} holds no data set; the formats are {_FORMATS}")
-    if len({path.suffix.lower() for path in files}) > 1:
+        raise InputError(f"{folder} holds no data set; the formats are {_KNOWN}")
+    if len({FORMATS.get(suffix(path), suffix(path)) for path in files}) > 1:
         names = ", ".join(path.name for path in files[:5])
         raise InputError(f"{folder} holds files of several formats ({names}); name one file")
-    readers = [_file_reader(path, _split_in_name(path)) for path in files]
-    return lambda: [document for read in readers for document in read()]
+    return [
+        document
+        for path in files
+        if not _is_packed_copy(path)
+        for document in _read_file(path, on_bad_mention, _split_in_name(path))
+    ]
+
+
+def _is_part_of_set(path: Path) -> bool:
+    if suffix(path) in _SUFFIXES:
+        return True
+    return suffix(path) in FORMATS and _has_labelled_records(path) and not _is_stored(path)
+
+
+def _has_labelled_records(path: Path) -> bool:
+    with suppress(InputError, StopIteration):
+        return marks_spans(next(read_records(path, ["text"])).fields)
+    return False
+
+
+def _is_packed_copy(path: Path) -> bool:
+    """Whether `gunzip --keep` has left this file beside its content, which must count once."""
+    unpacked = path.with_suffix("")
+    if path.suffix.lower() != ".gz" or not unpacked.is_file():
+        return False
+    if _digest(path) != _digest(unpacked):
+        raise InputError(f"{path} and {unpacked.name} differ; remove or rename one of them")
+    return True
+
+
+def _digest(path: Path) -> bytes:
+    with open_bytes(path) as file:
+        return hashlib.file_digest(file, "sha256").digest()  # type: ignore[arg-type]
 
 
 def _split_in_name(path: Path) -> str:
-    words = set(re.split(r"[^a-z]+", path.stem.lower()))
+    words = set(re.split(r"[^a-z]+", path.name.lower()))
     return next((split for split, names in _SPLIT_NAMES.items() if words & names), "test")
 
 
-def _file_reader(path: Path, split: str = "test") -> Reader:
-    suffix = path.suffix.lower()
-    if suffix == ".parquet":
-        return partial(_read_stored, path)
+def _read_file(path: Path, on_bad_mention: OnFault, split: str = "test") -> list[Document]:
     if path.name == aida.ANNOTATIONS:
-        return partial(_read_aida, path.parent)
+        return _read_aida(path.parent)
+    if _is_stored(path):
+        return _read_stored(path)
+    match _file_format(path):
+        case "wned":
+            return wned.read_wned(path, split, on_bad_mention)
+        case "nif":
+            return read_nif(path, split, on_bad_mention)
+        case "aida":
+            return aida.read_joined(path, split)
+        case records:
+            return list(read_labelled(path, records, split, on_bad_mention))
+
+
+def _file_format(path: Path) -> str:
+    ending = suffix(path)
+    if ending == ".xml":  # which declares its own encoding
+        return "wned"
+    if FORMATS.get(ending) in ("jsonl", "parquet"):
+        return FORMATS[ending]
     opening = first_line(path)
-    if suffix in (".jsonl", ".ndjson") or opening.startswith("{"):
-        return lambda: list(read_jsonl(path, labelled=True, split=split))
-    if suffix == ".ttl" or opening.lower().startswith(("@prefix", "@base", "prefix ", "<http")):
-        return partial(read_nif, path, split)
-    if suffix == ".xml":
-        return partial(wned.read_wned, path, split)
-    if suffix == ".tsv" or opening.startswith(aida.DOCUMENT_START):
-        return partial(aida.read_joined, path, split)
-    raise InputError(f"{path}, line 1: not the start of a known format; those are {_FORMATS}")
+    if opening.startswith("{"):
+        return "jsonl"
+    if ending == ".ttl" or opening.lower().startswith(("@prefix", "@base", "prefix ", "<http")):
+        return "nif"
+    if opening.startswith(aida.DOCUMENT_START):
+        return "aida"
+    if ending == ".tsv" and not _has_labelled_records(path):
+        return "aida"  # whose reader says what the file lacks
+    if ending in FORMATS:
+        return FORMATS[ending]
+    raise InputError(f"{path}, line 1: not the start of a known format; those are {_KNOWN}")
 
 
 def _read_aida(folder: Path) -> list[Document]:
@@ -102,6 +164,13 @@ def _read_aida(folder: Path) -> list[Document]:
         documents = aida.read_annotated(folder)
     lists = folder / pprforned.FOLDER
     return pprforned.with_candidates(documents, lists) if lists.is_dir() else documents
+
+
+def _is_stored(path: Path) -> bool:
+    """Whether a build wrote this file, which then also holds candidate lists."""
+    with suppress(pa.ArrowException, OSError):
+        return suffix(path) == ".parquet" and "candidates" in pq.read_schema(path).names
+    return False
 
 
 def _read_stored(path: Path) -> list[Document]:

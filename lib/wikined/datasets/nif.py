@@ -8,11 +8,12 @@ from rdflib import OWL, Graph, Namespace
 from rdflib.plugins.parsers.notation3 import BadSyntax
 from rdflib.term import Node
 
-from wikined.datasets.lines import fault
 from wikined.datasets.offsets import nearest_occurrence
 from wikined.datasets.titles import title_from_url
 from wikined.linking.documents import Document, Span
 from wikined.store.errors import InputError
+from wikined.store.lines import fault
+from wikined.store.records import OnFault, refuse
 from wikined.store.textfile import read_text
 
 NIF = Namespace("http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#")
@@ -22,12 +23,14 @@ ITSRDF = Namespace("http://www.w3.org/2005/11/its/rdf#")
 logging.getLogger("rdflib.term").setLevel(logging.ERROR)
 
 
-def read_nif(path: Path, split: str) -> list[Document]:
+def read_nif(path: Path, split: str, on_bad_mention: OnFault) -> list[Document]:
     """One labelled document for each context that has a text."""
     graph = parse_turtle(read_text(path), path)
     documents = []
     for context, text in contexts(graph):
-        phrases = _at_anchors(graph, marked_phrases(graph, context, text, path), text)
+        phrases = _at_anchors(
+            graph, marked_phrases(graph, context, text, path, on_bad_mention), text
+        )
         entities = [_entity(graph, nodes) for nodes in phrases.values()]
         documents.append(Document(str(context), text, list(phrases), entities, split=split))
     return documents
@@ -52,7 +55,7 @@ def contexts(graph: Graph) -> list[tuple[Node, str]]:
 
 
 def marked_phrases(
-    graph: Graph, context: Node, text: str, source: object
+    graph: Graph, context: Node, text: str, source: object, on_fault: OnFault = refuse
 ) -> dict[Span, list[Node]]:
     """The marked spans of a context, in order, each with the nodes that mark it."""
     phrases: dict[Span, list[Node]] = {}
@@ -60,17 +63,23 @@ def marked_phrases(
         is_structure = any((node, None, NIF[kind]) in graph for kind in ("Sentence", "Paragraph"))
         if node == context or is_structure:
             continue
-        offsets = [str(graph.value(node, index)) for index in (NIF.beginIndex, NIF.endIndex)]
-        if not all(re.fullmatch(r"[0-9]{1,12}", offset) for offset in offsets):
-            raise InputError(f"{source}: <{node}> needs whole numbers as beginIndex and endIndex")
-        start, end = map(int, offsets)
-        if not start < end <= len(text):
-            raise InputError(
-                f"{source}: <{node}> marks [{start}, {end}], which is empty "
-                f"or outside its text of {len(text)} code points"
-            )
-        phrases.setdefault((start, end), []).append(node)
+        try:
+            phrases.setdefault(_span(graph, node, len(text)), []).append(node)
+        except InputError as error:
+            on_fault(InputError(f"{source}: <{node}> {error}"))
     return dict(sorted(phrases.items()))
+
+
+def _span(graph: Graph, node: Node, length: int) -> Span:
+    offsets = [str(graph.value(node, index)) for index in (NIF.beginIndex, NIF.endIndex)]
+    if not all(re.fullmatch(r"[0-9]{1,12}", offset) for offset in offsets):
+        raise InputError("needs whole numbers as beginIndex and endIndex")
+    start, end = map(int, offsets)
+    if not start < end <= length:
+        raise InputError(
+            f"marks [{start}, {end}], which is empty or outside its text of {length} code points"
+        )
+    return start, end
 
 
 def _at_anchors(graph: Graph, phrases: dict[Span, list[Node]], text: str) -> dict[Span, list[Node]]:

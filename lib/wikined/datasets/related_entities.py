@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from wikined.datasets.lines import fault, first_line, numbered_lines
 from wikined.store.errors import InputError
+from wikined.store.lines import fault, first_line, numbered_lines
 
 _JUDGEMENT = re.compile(r"([01])\s+qid:(\S+)\s[^#]*#\s*([0-9]{1,18})-([0-9]{1,18})\b")
 

@@ -6,14 +6,19 @@ from typing import Any
 
 from lxml import etree
 
-from wikined.datasets.lines import fault
+from wikined.store.lines import fault, open_bytes
 
 
 def elements(path: Path, tag: str) -> Iterator[Any]:
-    """Stream the elements of one name. Each is emptied once the next is asked for."""
+    """Stream the elements of one name. Each is emptied once the next is asked for.
+
+    An entity that the file declares is filled in. One from another file is never read.
+    """
     try:
-        with path.open("rb") as file:
-            for _, element in etree.iterparse(file, tag=tag, resolve_entities=False):
+        with open_bytes(path) as file:
+            for _, element in etree.iterparse(
+                file, tag=tag, resolve_entities="internal", remove_comments=True
+            ):
                 yield element
                 element.clear()
     except etree.XMLSyntaxError as error:

@@ -1,10 +1,11 @@
 """Running the saved, public linker over a labelled set."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from wikined.datasets.detect import read_dataset
-from wikined.datasets.gold import resolve_titles
+from wikined.datasets.gold import resolve_titles, unresolved_titles
 from wikined.embedding.vectors import Vectors
 from wikined.evaluation.error_kinds import error_kind, prior_choice
 from wikined.evaluation.outcomes import Outcome, Prediction, RawCounts, SpanCounts
@@ -29,16 +30,32 @@ def evaluate_path(
     split: str | None = None,
     ranker: str = "wikipedia",
     mentions: str = "all",
+    warn: Callable[[str], None] = lambda _: None,
 ) -> Scores:
-    """Score one split of a set in any format: by default the last of train, dev and test."""
+    """Score one split of a set in any format: by default the last of train, dev and test.
+
+    `warn` is told of each mention that is left out, and of gold that the model mostly lacks.
+    """
     entities = EntityTable(model)
-    documents = read_dataset(path)
+    skipped: list[InputError] = []
+    documents = read_dataset(path, skipped.append)
     split = split or max((document.split for document in documents), key=SPLITS.index)
     chosen = [document for document in documents if document.split == split]
     if not chosen:
         splits = ", ".join(sorted({document.split for document in documents}))
         raise InputError(f"{path} has no {split} split, only: {splits}")
-    return score(link_labelled(model, resolve_titles(chosen, entities), ranker, mentions))
+    for fault in skipped:
+        warn(f"skipped {fault}")
+    chosen = resolve_titles(chosen, entities)
+    unresolved = unresolved_titles(chosen, entities)
+    gold = sum(bool(title) for document in chosen for title in document.entities or [])
+    if 2 * sum(unresolved.values()) > gold:
+        warn(
+            f"warning: the model lacks the gold entity of {sum(unresolved.values()):,} of {gold:,} "
+            f"mentions, such as {', '.join(map(repr, list(unresolved)[:3]))}"
+        )
+    scores = score(link_labelled(model, chosen, ranker, mentions))
+    return scores | {"skipped_mentions": len(skipped)}
 
 
 def marked_mentions(documents: list[Document]) -> str:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from wikined.store.errors import InputError
+from wikined.store.lines import NOT_UTF8, fault, open_bytes
 
 
 def decode(data: bytes, name: object) -> str:
@@ -11,9 +11,10 @@ def decode(data: bytes, name: object) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{name}, line {line}: not UTF-8 text; save it as UTF-8") from None
+        raise fault(name, line, NOT_UTF8) from None
 
 
 def read_text(path: Path) -> str:
-    """A whole UTF-8 file."""
-    return decode(path.read_bytes(), path)
+    """A whole UTF-8 file, which may be gzipped."""
+    with open_bytes(path) as file:
+        return decode(file.read(), path)
