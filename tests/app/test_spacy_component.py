@@ -6,9 +6,10 @@ import pytest
 
 from command import ROOT
 from toy_wiki import sentence_about
-from wikined import InputError
+from wikined import InputError, Linker
 
 spacy = pytest.importorskip("spacy")
+DocBin, Span, Example = spacy.tokens.DocBin, spacy.tokens.Span, spacy.training.Example
 
 TEXT = "😀 " + sentence_about("Mercury", "chemistry") + " Zzyzx came in 1999."
 TAGGED = [
@@ -82,3 +83,59 @@ def test_an_entity_has_its_type_and_description(typed_model, tagger):
     entity = pipeline(typed_model, tagger, types=["other"])(TEXT).ents[0]
     assert (entity.kb_id_, entity._.wikined_type) == ("Mercury (element)", "other")
     assert entity._.wikined_description.startswith("Mercury is a ")
+
+
+@pytest.mark.parametrize("tagger", [True, False])
+def test_an_entity_has_the_linkers_whole_answer_even_after_it_is_stored(toy_model, tagger):
+    nlp = pipeline(toy_model, tagger)
+    stored = DocBin(docs=[nlp(TEXT)], store_user_data=True).to_bytes()
+    entity = next(DocBin(store_user_data=True).from_bytes(stored).get_docs(nlp.vocab)).ents[0]
+    mention = Linker(toy_model).link(TEXT, [(2, 9), (TEXT.index("Zzyzx"), len(TEXT) - 14)])[0]
+    assert entity._.wikined_confidence == pytest.approx(mention.confidence, abs=0.05)
+    assert (entity._.wikined_page_id, entity._.wikined_url) == (mention.page_id, mention.url)
+    assert [one["entity"] for one in entity._.wikined_candidates] == [
+        one.entity for one in mention.candidates
+    ]
+
+
+def test_kb_id_can_be_the_wikidata_id(toy_model):
+    with_ids = toy_model.with_name("paper")
+    entity = pipeline(with_ids, kb_id="wikidata_id", ranker="own")(TEXT).ents[0]
+    assert entity.kb_id_ == Linker(with_ids, ranker="own").link(TEXT, [(2, 9)])[0].wikidata_id
+    assert (entity.kb_id_[0], entity._.wikined_entity) == ("Q", "Mercury (element)")
+    with pytest.warns(UserWarning, match="no wikidata_id"):
+        assert pipeline(toy_model, kb_id="wikidata_id")(TEXT).ents[0].kb_id_ == "NIL"
+    with pytest.raises(InputError, match="kb_id must be one of entity, "):
+        pipeline(toy_model, kb_id="qid")
+    with pytest.raises(InputError, match="absent"):
+        pipeline(toy_model, ranker="absent")
+
+
+def test_a_span_group_is_linked_or_filled(toy_model):
+    nlp = pipeline(toy_model, tagger=False, spans_key="sc")
+    doc = nlp.make_doc(TEXT)
+    doc.spans["sc"] = [Span(doc, 1, 2, "A"), Span(doc, 1, 3, "DATE"), Span(doc, 2, 2, "EMPTY")]
+    doc.spans["sc"].attrs["scores"] = [1, 2, 3]
+    group = nlp(doc).spans["sc"]
+    assert [span.kb_id_ for span in group] == ["Mercury (element)", "", ""]
+    assert (group[0]._.wikined_entity, group.attrs) == ("Mercury (element)", {"scores": [1, 2, 3]})
+
+    found = nlp(TEXT)
+    assert [span.kb_id_ for span in found.spans["sc"]] == ["Mercury (element)"]
+    assert not found.ents
+
+
+@pytest.mark.parametrize("spans_key", [None, "sc"])
+def test_evaluate_scores_the_links(toy_model, spans_key):
+    nlp = pipeline(toy_model, spans_key=spans_key)
+    examples = []
+    for gold in ("Mercury (element)", "Mercury (element)", "Mercury (planet)", ""):
+        reference = nlp.make_doc(TEXT)
+        spans = [Span(reference, 1, 2, "PRODUCT", kb_id=gold)]
+        if spans_key:
+            reference.spans[spans_key] = spans
+        else:
+            reference.ents = spans
+        examples.append(Example(nlp.make_doc(TEXT), reference))
+    scores = nlp.evaluate(examples)
+    assert scores["nel_micro_p"] == scores["nel_micro_r"] == pytest.approx(2 / 3)
