@@ -122,7 +122,6 @@ def test_a_bad_span_is_refused_by_document_and_leaves_the_earlier_output(link, t
     ("arguments", "cause"),
     [
         (["absent.txt"], "no file absent.txt"),
-        (["."], "is a folder"),
         (["latin1.txt"], "latin1.txt, line 2: not UTF-8"),
         (["latin1.txt", "--out", "latin1.txt"], "would overwrite the input"),
         (["--format", "parquet"], "needs --out"),

@@ -85,11 +85,22 @@ def _build(commands: Any) -> None:
 
 def _link(commands: Any) -> None:
     add = _command(commands, "link", "link:link", "link the names in text to entities").add_argument
-    add("files", nargs="*", metavar="FILE", help="text or .jsonl; none or - is standard input")
-    add("--input-format", choices=["text", "jsonl"], help="default: by each file's name")
+    add(
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="text, HTML, CSV, TSV, JSON, Parquet or a folder; none or - is standard input",
+    )
+    formats = ["text", "csv", "tsv", "jsonl", "parquet"]
+    add("--input-format", choices=[*formats, "json"], help="default: by each file's name")
+    add("--html", action="store_true", help="every text is HTML; link only what it shows")
+    add("--text-field", metavar="NAME", help="the field or column to link; default: text")
+    add("--id-field", metavar="NAME", help="the one that names a record; default: id")
+    add("--keep", type=_names, default=[], metavar="A,B", help="fields to carry to the output")
+    add("--skip-bad", action="store_true", help="list bad records and files, and go on")
     add(
         "--format",
-        choices=["text", "jsonl", "parquet"],
+        choices=formats,
         help="default: by the name of --out; else text on a terminal and jsonl in a pipe",
     )
     add("--out", type=Path, metavar="FILE", help="write here, not to standard output")
@@ -174,6 +185,10 @@ def _probability(text: str) -> float:
     except ValueError:
         pass
     raise ArgumentTypeError(f"{text!r} is not a number from 0 to 1")
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
 
 
 def _count(text: str) -> int:

@@ -1,21 +1,24 @@
 """`wikined link`: documents in, their mentions out, in batches on all cores."""
 
-import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields, replace
 from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
-from wikined.app.link_output import Linked, as_record, choose_format, write_results
-from wikined.linking.documents import Document
+from wikined.app.link_input import STANDARD_INPUT, Input, Reading, Source, list_sources, read_inputs
+from wikined.app.link_output import choose_format, write_results
+from wikined.app.link_rows import Linked
+from wikined.app.terminal import warn
+from wikined.app.visible_text import VisibleText
+from wikined.linking.documents import Span
 from wikined.linking.linker import Linker
+from wikined.linking.results import Mention
 from wikined.store.batches import batched
 from wikined.store.errors import InputError
-from wikined.store.textfile import decode, read_text
 
-_STANDARD_INPUT = "-"
 _BATCH_CHARACTERS = 200_000
 _BATCH_DOCUMENTS = 2_000
 _BATCHES_WORTH_WORKERS = 5  # fewer are done before a worker has started
@@ -33,45 +36,62 @@ class _Options:
     explain: bool
 
 
+class _Faults:
+    """Stops at the first bad document, or with --skip-bad lists each and goes on."""
+
+    def __init__(self, skip: bool) -> None:
+        self._skip = skip
+        self._count = 0
+
+    def report(self, error: InputError) -> None:
+        if not self._skip:
+            raise error from None
+        self._count += 1
+        warn(f"skipped {error}")
+
+    def passed(self, results: Iterable[Linked | InputError]) -> Iterator[Linked]:
+        """The results that are no faults. Skipping everything is a failure."""
+        linked = 0
+        for result in results:
+            if isinstance(result, InputError):
+                self.report(result)
+            else:
+                linked += 1
+                yield result
+        if self._count and not linked:
+            raise InputError("nothing was linked, since all of the input was skipped")
+        if self._count:
+            warn(f"{linked:,} linked, {self._count:,} skipped")
+
+
 def link(arguments: Namespace) -> None:
     """Link every document of the given files, in order."""
-    files = arguments.files or [_STANDARD_INPUT]
-    output_format = choose_format(arguments.format, arguments.out)
-    _check_files(files, arguments.out)
-    options = _Options(**{field.name: getattr(arguments, field.name) for field in fields(_Options)})
+    output_format = choose_format(arguments.format, arguments.out, arguments.explain)
+    sources = list_sources(arguments.files or [STANDARD_INPUT])
+    _check_out(arguments.out, sources)
+    options = _Options(**_values_for(_Options, arguments))
     # Refuse a bad model or type before waiting for input.
     _open_linker(options.model, options.ranker).link("", [], types=options.types)
-    documents = (document for file in files for document in _read(file, arguments.input_format))
-    write_results(_link_all(options, documents), output_format, arguments.out)
+    faults = _Faults(arguments.skip_bad)
+    inputs = read_inputs(sources, Reading(**_values_for(Reading, arguments)), faults.report)
+    results = faults.passed(_link_all(options, inputs))
+    write_results(results, output_format, arguments.out, arguments.keep)
 
 
-def _check_files(files: list[str], out: Path | None) -> None:
-    for path in (Path(file) for file in files if file != _STANDARD_INPUT):
-        if not path.exists():
-            raise InputError(f"no file {path}; to link text itself, pipe it in")
-        if path.is_dir():
-            raise InputError(f"{path} is a folder; name the files in it")
-        if out and out.exists() and out.samefile(path):
-            raise InputError(f"--out {out} would overwrite the input")
+def _values_for(settings: type[_Options | Reading], arguments: Namespace) -> dict[str, Any]:
+    return {field.name: getattr(arguments, field.name) for field in fields(settings)}
 
 
-def _read(file: str, input_format: str | None) -> Iterator[Document]:
-    piped = file == _STANDARD_INPUT
-    if piped and sys.stdin.isatty():
-        print("Type or paste text, then press Ctrl-D.", file=sys.stderr)
-    named_jsonl = Path(file).suffix.lower() in (".jsonl", ".ndjson")
-    if input_format == "jsonl" or (input_format is None and named_jsonl):
-        from wikined.datasets.jsonl import read_jsonl
-
-        yield from read_jsonl(Path("/dev/stdin" if piped else file))
-    elif piped:
-        yield Document(file, decode(sys.stdin.buffer.read(), "standard input"))
-    else:
-        yield Document(file, read_text(Path(file)))
+def _check_out(out: Path | None, sources: list[Source]) -> None:
+    files = (source.name for source in sources if source.name != STANDARD_INPUT)
+    if out and out.exists() and any(map(out.samefile, files)):
+        raise InputError(f"--out {out} would overwrite the input")
 
 
-def _link_all(options: _Options, documents: Iterable[Document]) -> Iterator[Linked]:
-    batches = batched(documents, _BATCH_CHARACTERS, lambda one: len(one.text), _BATCH_DOCUMENTS)
+def _link_all(options: _Options, inputs: Iterable[Input]) -> Iterator[Linked | InputError]:
+    batches = batched(
+        inputs, _BATCH_CHARACTERS, lambda one: len(one.document.text), _BATCH_DOCUMENTS
+    )
     first = list(islice(batches, _BATCHES_WORTH_WORKERS))
     if len(first) < _BATCHES_WORTH_WORKERS:
         return chain.from_iterable(_link_batch(options, batch) for batch in first)
@@ -81,45 +101,56 @@ def _link_all(options: _Options, documents: Iterable[Document]) -> Iterator[Link
     return chain.from_iterable(map_shards(in_worker, chain(first, batches)))
 
 
-def _link_batch(options: _Options, batch: list[Document]) -> list[Linked]:
+def _link_batch(options: _Options, batch: list[Input]) -> list[Linked | InputError]:
     linker = _open_linker(options.model, options.ranker)
-    return [_link_document(linker, document, options) for document in batch]
+    return [_link_document(linker, one, options) for one in batch]
 
 
-def _link_document(linker: Linker, document: Document, options: _Options) -> Linked:
+def _link_document(linker: Linker, one: Input, options: _Options) -> Linked | InputError:
+    """A fault of the document is returned. One of the model is raised, since no skipping helps."""
+    document = one.document
+    text, spans = document.text, document.spans
+    page = VisibleText(text) if one.is_html else None
+    if page:
+        try:
+            text, spans = page.text, spans and [page.from_source(span) for span in spans]
+        except InputError as error:
+            return InputError(f"{one.place}: {error}")
     try:
         mentions = linker.link(
-            document.text,
-            document.spans,
+            text,
+            spans,
             threshold=options.threshold,
             mentions=options.mentions,
             unlinked=options.unlinked,
             types=options.types,
         )
     except InputError as error:
-        raise InputError(f"document {document.id}: {error}") from None
-    records = [as_record(mention) for mention in mentions]
+        raise InputError(f"{one.place}: {error}") from None
+    if options.explain and len(mentions) > _MOST_EXPLAINED:
+        return InputError(
+            f"{one.place} has {len(mentions):,} mentions, and --explain takes "
+            f"{_MOST_EXPLAINED} a document; give it the passage in question"
+        )
+    answers = [mention.to_dict() for mention in mentions]
     if options.explain:
-        if len(mentions) > _MOST_EXPLAINED:
-            raise InputError(
-                f"document {document.id} has {len(mentions):,} mentions, and --explain takes "
-                f"{_MOST_EXPLAINED} a document; give it the passage in question"
-            )
-        for record, mention in zip(records, mentions, strict=True):
-            record["explanation"] = None
-            if mention.candidates:
-                span = (mention.start, mention.end)
-                record["explanation"] = as_record(
-                    linker.explain(
-                        document.text,
-                        span,
-                        document.spans,
-                        mentions=options.mentions,
-                        types=options.types,
-                    )
-                )
-                del record["explanation"]["mention"]
-    return Linked(document.id, document.text, records)
+        for answer, mention in zip(answers, mentions, strict=True):
+            answer["explanation"] = _explanation(linker, text, spans, mention, options)
+    if page:
+        in_source = document.spans or [page.in_source((m.start, m.end)) for m in mentions]
+        for answer, (start, end) in zip(answers, in_source, strict=True):
+            answer |= {"start": start, "end": end, "text": document.text[start:end]}
+    return Linked(document.id, document.text, answers, one.kept)
+
+
+def _explanation(
+    linker: Linker, text: str, spans: list[Span] | None, mention: Mention, options: _Options
+) -> dict[str, Any] | None:
+    if not mention.candidates:
+        return None
+    span = (mention.start, mention.end)
+    why = linker.explain(text, span, spans, mentions=options.mentions, types=options.types)
+    return {name: value for name, value in why.to_dict().items() if name != "mention"}
 
 
 @cache

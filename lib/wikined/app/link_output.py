@@ -1,71 +1,78 @@
-"""The three outputs of `wikined link`: text for people, JSON Lines and Parquet."""
+"""Where and how `wikined link` writes, and its outputs by document: JSON Lines and text."""
 
+import gzip
 import json
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO
 
+from wikined.app.link_input import ARCHIVE_SUFFIXES, FOREIGN_SUFFIXES
+from wikined.app.link_rows import Linked, Row, as_json, print_delimited, write_parquet
 from wikined.app.terminal import one_line, printable, styled, table
 from wikined.store.atomic import atomic_file
-from wikined.store.batches import batched
 from wikined.store.errors import InputError
+from wikined.store.lines import suffix
+from wikined.store.records import FORMATS
 
-Record = dict[str, Any]
-
-_FORMAT_OF_SUFFIX = {".parquet": "parquet", ".txt": "text"}
-_ROWS_PER_GROUP = 20_000
+_FORMAT_OF_SUFFIX = FORMATS | {".tsv": "tsv", ".tab": "tsv", ".txt": "text"}
+_SEPARATORS = {"csv": ",", "tsv": "\t"}
 _REASONS_SHOWN = 5
 
 
-class Linked(NamedTuple):
-    """A document and its mentions, as plain data, which passes quickly between processes."""
-
-    id: str | int
-    text: str
-    mentions: list[Record]
-
-
-def as_record(result: Any) -> Record:
-    """One of the linker's results as a dict. `dataclasses.asdict` would copy every value."""
-    record = {name: getattr(result, name) for name in result.__slots__}
-    for name, value in record.items():
-        if isinstance(value, tuple):
-            record[name] = [as_record(item) for item in value]
-    return record
-
-
-def choose_format(chosen: str | None, out: Path | None) -> str:
+def choose_format(chosen: str | None, out: Path | None, explain: bool) -> str:
     """The format that was asked for, or the one that suits where the output goes."""
     if out is None:
         if chosen == "parquet":
             raise InputError("--format parquet needs --out FILE")
-        return chosen or ("text" if sys.stdout.isatty() else "jsonl")
-    if out.exists() and not out.is_file():
+        chosen = chosen or ("text" if sys.stdout.isatty() else "jsonl")
+    elif out.exists() and not out.is_file():
         raise InputError(f"--out {out} is not a plain file")
-    return chosen or _FORMAT_OF_SUFFIX.get(out.suffix.lower(), "jsonl")
+    elif chosen is None and suffix(out) in FOREIGN_SUFFIXES + ARCHIVE_SUFFIXES:
+        raise InputError(f"--out {out}: name a .jsonl, .csv, .tsv, .parquet or .txt file")
+    else:
+        chosen = chosen or _FORMAT_OF_SUFFIX.get(suffix(out), "jsonl")
+    if explain and chosen in _SEPARATORS:
+        raise InputError(f"--explain does not fit into {chosen.upper()}; write jsonl or parquet")
+    return chosen
 
 
-def write_results(results: Iterable[Linked], output_format: str, out: Path | None) -> None:
+def write_results(
+    results: Iterable[Linked], output_format: str, out: Path | None, keep: list[str]
+) -> None:
     """Write to standard output, or to a file that appears only once it is whole."""
-    show = _print_text if output_format == "text" else _print_jsonl
     if out is None:
-        show(results)
+        _print(results, output_format, keep)
         return
     with atomic_file(out) as partial:
         if output_format == "parquet":
-            _write_parquet(results, partial)
+            write_parquet(results, keep, partial)
             return
-        file = partial.open("w", encoding="utf-8", errors="backslashreplace")
-        with file, redirect_stdout(file):
-            show(results)
+        opener: Callable[..., IO[str]] = gzip.open if out.suffix.lower() == ".gz" else open
+        with (
+            opener(partial, "wt", encoding="utf-8", errors="backslashreplace") as file,
+            redirect_stdout(file),
+        ):
+            _print(results, output_format, keep)
 
 
-def _print_jsonl(results: Iterable[Linked]) -> None:
-    # Escaped to ASCII, so that no reader takes U+2028 for a line end, or U+009B for a command.
+def _print(results: Iterable[Linked], output_format: str, keep: list[str]) -> None:
+    if output_format == "text":
+        _print_text(results)
+    elif output_format == "jsonl":
+        _print_jsonl(results, keep)
+    else:
+        print_delimited(results, keep, _SEPARATORS[output_format])
+
+
+def _print_jsonl(results: Iterable[Linked], keep: list[str]) -> None:
     for result in results:
-        print(json.dumps({"id": result.id, "mentions": result.mentions}))
+        line: Row = {"id": result.id, "mentions": result.mentions}
+        if keep:
+            line["fields"] = {name: as_json(result.kept.get(name)) for name in keep}
+        # Escaped to ASCII, so that no reader takes U+2028 for a line end, or U+009B for a command.
+        print(json.dumps(line))
 
 
 def _print_text(results: Iterable[Linked]) -> None:
@@ -74,6 +81,8 @@ def _print_text(results: Iterable[Linked]) -> None:
             print()
         if result.id != "-":
             print(styled(one_line(str(result.id)), "bold"))
+        if result.kept:
+            print(styled(table((f"{name}:", value) for name, value in result.kept.items()), "dim"))
         print("".join(_marked_text(result)).rstrip(), end="\n\n")
         if not result.mentions:
             print("  no mentions")
@@ -99,7 +108,7 @@ def _marked_text(result: Linked) -> Iterator[str]:
     yield printable(result.text[position:])
 
 
-def _summary(mention: Record) -> tuple[str, ...]:
+def _summary(mention: Row) -> tuple[str, ...]:
     return (
         f"{mention['start']}-{mention['end']}",
         mention["text"],
@@ -110,7 +119,7 @@ def _summary(mention: Record) -> tuple[str, ...]:
     )
 
 
-def _reasons(mention: Record) -> Iterator[tuple[str, str]]:
+def _reasons(mention: Row) -> Iterator[tuple[str, str]]:
     explanation = mention["explanation"]
     features = sorted(explanation["features"], key=lambda feature: -abs(feature["added"]))
     reasons = {
@@ -121,31 +130,3 @@ def _reasons(mention: Record) -> Iterator[tuple[str, str]]:
     }
     for label, items in reasons.items():
         yield f"{label}:", "; ".join(items[:_REASONS_SHOWN]) or "none"
-
-
-def _write_parquet(results: Iterable[Linked], path: Path) -> None:
-    """One row a mention. The explanation is null without --explain."""
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    text, number, whole = pa.string(), pa.float64(), pa.int64()
-    answer = {"entity": text, "confidence": number, "page_id": whole, "url": text}
-    answer["wikidata_id"] = text
-    about = {
-        "type": text,
-        "description": text,
-    }  # last, so that the earlier columns keep their places
-    pulls = pa.list_(pa.struct({"name": text, "pull": number}))
-    features = pa.list_(pa.struct({"feature": text, "value": number, "added": number}))
-    reasons = {"features": features, "words": pulls, "entities": pulls}
-    schema = pa.schema(
-        {"id": text, "start": whole, "end": whole, "text": text}
-        | answer
-        | {"candidates": pa.list_(pa.struct(answer | {"prior": number, "links": whole} | about))}
-        | {"explanation": pa.struct({"score": number, "baseline": number} | reasons)}
-        | about
-    )
-    rows = (mention | {"id": str(result.id)} for result in results for mention in result.mentions)
-    with pq.ParquetWriter(path, schema, compression="zstd") as writer:
-        for group in batched(rows, _ROWS_PER_GROUP):
-            writer.write_table(pa.Table.from_pylist(group, schema=schema))
