@@ -90,6 +90,11 @@ def test_spans_may_be_objects_decimals_or_a_cell(link):
     assert [(m["start"], m["end"]) for one in results for m in one["mentions"]] == [(0, 7)] * 2
 
 
+def test_shifted_offsets_get_a_warning(link):
+    link({"a.jsonl": json.dumps({"text": f" {PLANET}", "spans": [[0, 7]]})}, "a.jsonl")
+    assert "document 1: the span ' Mercur' starts or ends with white space" in link.said
+
+
 def test_kept_fields_reach_every_output(link, tmp_path):
     extra = {"url": "u", "Day": date(2024, 1, 31), "tags": ["x"], "rate": float("nan")}
     arguments = ["a.parquet", "--keep", "url,Day,tags,rate,typo"]

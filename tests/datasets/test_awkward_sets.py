@@ -151,7 +151,7 @@ def test_tac_as_it_is_distributed(tmp_path):
         "word1,word2,n_raters,score\ncup,mug,13,8.5\nsun,ice,16,2\n",
         "word1,word2,n_ratings,Human (mean),SD\ncup,mug,13,8.5,1\nsun,ice,16,2,1\n",
         ",word1,word2,raters,similarity\n0,cup,mug,13,8.5\n1,sun,ice,16,2\n",
-        "Score;Word 1;Word 2\n8,5;cup;mug\n2;sun;ice\n",
+        "Score;Word 2;Word 1\n8,5;mug;cup\n2;ice;sun\n",
         "id\tfirst\tsecond\tlabel\tscore\np1\tcup\tmug\t1\t8.5\np2\tsun\tice\t0\t2\n",
         "Word 1 Word 2 score\ncup mug 8.5\nsun ice 2\n",
     ],
@@ -161,17 +161,29 @@ def test_a_header_says_which_column_is_the_score(tmp_path, text):
     assert read_word_pairs(tmp_path / "pairs") == [("cup", "mug", 8.5), ("sun", "ice", 2.0)]
 
 
-def test_another_column_never_stands_in_for_a_missing_score(tmp_path):
-    write(tmp_path, {"pairs": "word1,word2,n,score\ncup,mug,13,8.5\nsun,ice,16,\n"})
-    with pytest.raises(InputError, match="line 3: expected two words and a score"):
-        read_word_pairs(tmp_path / "pairs")
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("word1,word2,n,score\ncup,mug,13,8.5\nsun,ice,16,\n", "line 3: expected two words"),
+        ("word2,n,score\nmug,13,8.5\n", "line 1: two words are needed"),
+        ('"tea\ncup",mug,8.5\n', "line 1: a quote is not closed"),
+    ],
+)
+def test_nothing_stands_in_for_a_missing_word_or_score(tmp_path, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_word_pairs(write(tmp_path, {"pairs": text}) / "pairs")
+
+
+def test_a_mention_is_found_however_its_accents_are_stored(tmp_path):
+    write(tmp_path, {"set.xml": wned(("Rene\u0301", "René", 3)), "RawText/one": "To René"})
+    assert read_dataset(tmp_path)[0].spans == [(3, 7)]
 
 
 @pytest.mark.slow
 def test_evaluate_scores_the_rest_and_says_what_it_left_out(toy_model, tmp_path):
     record = {
         "text": sentence_about("Mercury", "sky"),
-        "spans": [[0, 7], [0, 9999], [8, 10], [11, 15]],
+        "spans": [[0, 7], [0, 9999], [8, 10], [10, 15]],
         "entities": ["https://en.wikipedia.org/wiki/Mercury_(planet)", "Venus", "Q1", "Q2"],
     }
     write(tmp_path, {"set.jsonl": json.dumps(record)})
@@ -179,4 +191,5 @@ def test_evaluate_scores_the_rest_and_says_what_it_left_out(toy_model, tmp_path)
     scores = json.loads(result.stdout)
     assert (scores["mentions"], scores["skipped_mentions"], scores["micro"]) == (3, 1, 1 / 3)
     assert "set.jsonl, line 1: document 1: span 1, [0, 9999], lies outside" in result.stderr
+    assert "the span ' well' starts or ends with white space" in result.stderr
     assert "lacks the gold entity of 2 of 3 mentions, such as 'Q1', 'Q2'" in result.stderr

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from wikined.app.terminal import warn
 from wikined.app.visible_text import is_page
 from wikined.datasets.from_records import plain_document
+from wikined.datasets.offsets import sign_of_shift
 from wikined.linking.documents import Document
 from wikined.store.errors import InputError
 from wikined.store.lines import suffix
@@ -76,14 +77,17 @@ def _files_in(folder: Path) -> Iterator[Path]:
 
 def read_inputs(sources: list[Source], reading: Reading, on_fault: OnFault) -> Iterator[Input]:
     """Stream the documents. A record or a file that cannot be read goes to `on_fault`."""
-    unseen = set(reading.keep)
+    unseen, shifted = set(reading.keep), None
     for source in sources:
         try:
             for one in _read(source, reading, on_fault):
                 unseen -= one.kept.keys()
+                shifted = shifted or sign_of_shift(one.document)
                 yield one
         except InputError as error:
             on_fault(error)
+    if shifted:
+        warn(shifted)
     if unseen:
         warn(f"warning: no record has a field {' or '.join(sorted(unseen))} to --keep")
 

@@ -108,7 +108,7 @@ def _is_packed_copy(path: Path) -> bool:
 
 def _digest(path: Path) -> bytes:
     with open_bytes(path) as file:
-        return hashlib.file_digest(file, "sha256").digest()  # type: ignore[arg-type]
+        return hashlib.file_digest(file, "sha256").digest()  # type: ignore[call-overload]
 
 
 def _split_in_name(path: Path) -> str:

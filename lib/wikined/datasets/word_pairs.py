@@ -14,6 +14,7 @@ _SCORE_NAME = re.compile("score|sim|relat|rating|human|mean|gold|value|label", r
 _PLAIN_SCORE_NAME = re.compile(r"(\w+[ _])?(score|similarity|relatedness)|mean|gold", re.IGNORECASE)
 _STATISTIC_NAME = re.compile(r"^(n|num|no)[ _.]|count|\bs(t?d)|_s(t?d)|var", re.IGNORECASE)
 _WORD_NAME = re.compile(r"(word|term|w)[ _]?[12ab]", re.IGNORECASE)
+_NUMBERED = re.compile(r" ([12])\b")  # "Word 1" is one name, even between spaces
 _MAX_LINE_LENGTH = 10_000
 _SAMPLE_LINES = 50
 
@@ -48,7 +49,7 @@ def read_word_pairs(path: Path) -> list[WordPair]:
             hint = "" if pairs else "; if it is a heading, put # before it"
             raise fault(path, number, f"expected two words and a score, not {line[:80]!r}{hint}")
         else:
-            columns = _columns(_cells(re.sub(r" ([12])\b", r"\1", line), delimiter))
+            columns = _columns(path, number, _cells(_NUMBERED.sub(r"\1", line), delimiter))
     if not pairs:
         raise fault(path, 1, "no line has two words and a score")
     return pairs
@@ -62,6 +63,8 @@ def _content_lines(path: Path) -> list[tuple[int, str]]:
         if len(line) > _MAX_LINE_LENGTH:
             raise fault(path, number, "too long for two words and a score")
         if line.strip(_DELIMITERS + '"') and not line.lstrip(' "').startswith("#"):
+            if line.startswith('"') and line.count('"') % 2:
+                raise fault(path, number, "a quote is not closed on its line")
             lines.append((number, line))
     return lines
 
@@ -77,7 +80,7 @@ def _fit(rows: list[list[str]]) -> int:
     return sum(bool(_pair(cells)) + (len(cells) >= 3) for cells in rows)
 
 
-def _columns(header: list[str]) -> _Columns | None:
+def _columns(path: Path, number: int, header: list[str]) -> _Columns | None:
     """None if the header names no score, or has the usual order, which `_pair` reads."""
     names = {at: name for at, name in enumerate(header) if not _STATISTIC_NAME.search(name)}
     scores = [at for at, name in names.items() if _PLAIN_SCORE_NAME.fullmatch(name)]
@@ -85,7 +88,10 @@ def _columns(header: list[str]) -> _Columns | None:
     if not scores:
         return None
     words = [at for at, name in enumerate(header) if _WORD_NAME.fullmatch(name)]
-    if len(words) != 2:
+    words.sort(key=lambda at: header[at].lower())
+    if len(words) == 1:
+        raise fault(path, number, f"two words are needed, but only {header[words[0]]!r} is named")
+    if not words:
         is_id = [name.lower() in ("id", "#", "no", "index") for name in header]
         words = [at for at in range(len(header)) if at != scores[0] and not is_id[at]][:2]
     if len(words) != 2 or (*words, scores[0]) == (0, 1, 2):

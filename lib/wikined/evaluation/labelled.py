@@ -6,6 +6,7 @@ from pathlib import Path
 
 from wikined.datasets.detect import read_dataset
 from wikined.datasets.gold import resolve_titles, unresolved_titles
+from wikined.datasets.offsets import sign_of_shift
 from wikined.embedding.vectors import Vectors
 from wikined.evaluation.error_kinds import error_kind, prior_choice
 from wikined.evaluation.outcomes import Outcome, Prediction, RawCounts, SpanCounts
@@ -34,7 +35,7 @@ def evaluate_path(
 ) -> Scores:
     """Score one split of a set in any format: by default the last of train, dev and test.
 
-    `warn` is told of each mention that is left out, and of gold that the model mostly lacks.
+    `warn` is told of each mention that is left out, and of labels that look wrong.
     """
     entities = EntityTable(model)
     skipped: list[InputError] = []
@@ -46,6 +47,8 @@ def evaluate_path(
         raise InputError(f"{path} has no {split} split, only: {splits}")
     for fault in skipped:
         warn(f"skipped {fault}")
+    if shifted := next(filter(None, map(sign_of_shift, chosen)), None):
+        warn(shifted)
     chosen = resolve_titles(chosen, entities)
     unresolved = unresolved_titles(chosen, entities)
     gold = sum(bool(title) for document in chosen for title in document.entities or [])
