@@ -14,7 +14,7 @@ from wikined.linking.documents import Document
 from wikined.store.errors import InputError
 from wikined.store.lines import suffix
 from wikined.store.records import FORMATS, OnFault, Record, field_name, read_records
-from wikined.store.records.record import lacking
+from wikined.store.records.record import MissingField, lacking
 from wikined.store.textfile import decode, read_text
 
 STANDARD_INPUT = "-"
@@ -78,14 +78,20 @@ def _files_in(folder: Path) -> Iterator[Path]:
 def read_inputs(sources: list[Source], reading: Reading, on_fault: OnFault) -> Iterator[Input]:
     """Stream the documents. A record or a file that cannot be read goes to `on_fault`."""
     unseen, shifted = set(reading.keep), None
+
+    def report(error: InputError) -> None:
+        if isinstance(error, MissingField) and not (reading.text_field or reading.id_field):
+            error = InputError(f"{error}; name the one to link with --text-field")
+        on_fault(error)
+
     for source in sources:
         try:
-            for one in _read(source, reading, on_fault):
+            for one in _read(source, reading, report):
                 unseen -= one.kept.keys()
                 shifted = shifted or sign_of_shift(one.document)
                 yield one
         except InputError as error:
-            on_fault(error)
+            report(error)
     if shifted:
         warn(shifted)
     if unseen:
@@ -133,7 +139,7 @@ def _read_records(
 
     def as_input(record: Record) -> Input:
         if reading.id_field and id_field not in record.fields:
-            raise record.fault(lacking([id_field], record.fields))
+            raise lacking(record.place, [id_field], record.fields)
         # A table's lines say little, since it has a header and a cell may hold several.
         number = row + 1 if file_format == "csv" else record.number
         default_id = f"{path}:{number}" if in_folder else number

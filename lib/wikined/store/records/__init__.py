@@ -58,6 +58,6 @@ def read_records(
         if isinstance(record, InputError):
             on_fault(record)
         elif record.fields.keys().isdisjoint(needed):
-            on_fault(record.fault(lacking(needed, record.fields)))
+            on_fault(lacking(record.place, needed, record.fields))
         else:
             yield record

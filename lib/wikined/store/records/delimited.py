@@ -61,7 +61,7 @@ def _find_header(path: Path, top: list[Line], needed: Sequence[str]) -> _Header:
     if not is_utf8("".join(header.names)):
         raise fault(path, header.line, NOT_UTF8)
     if not fitting:
-        raise fault(path, header.line, lacking(needed, header.names))
+        raise lacking(f"{path}, line {header.line}", needed, header.names)
     if twice := [name for name, times in Counter(header.names).items() if name and times > 1]:
         raise fault(path, header.line, f'two columns are named "{twice[0]}"')
     return header

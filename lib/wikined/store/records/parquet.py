@@ -18,7 +18,7 @@ def read_parquet(path: Path, needed: Sequence[str]) -> Iterator[Record | InputEr
         with pq.ParquetFile(path) as file:
             names = file.schema_arrow.names
             if not any(field_name(name) in needed for name in names):
-                raise InputError(f"{path}: {lacking(needed, names)}")
+                raise lacking(path, needed, names)
             batches = file.iter_batches(_ROWS_AT_ONCE)
             rows = (row for batch in batches for row in batch.to_pylist())
             for number, row in enumerate(rows, 1):

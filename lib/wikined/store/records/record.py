@@ -10,6 +10,10 @@ from wikined.store.errors import InputError
 _NAMES_SHOWN = 20
 
 
+class MissingField(InputError):
+    """A needed field is absent, so the caller may say how to name another."""
+
+
 class Record(NamedTuple):
     """The values under their `field_name`s, and where they stand. A table's cells are strings."""
 
@@ -50,8 +54,8 @@ def whole_number(value: object) -> int | None:
     return int(written) if written.removeprefix("-").isdecimal() and len(written) < 19 else None
 
 
-def lacking(needed: Sequence[str], present: Iterable[str]) -> str:
-    """The cause to give where none of the needed fields is there."""
+def lacking(place: object, needed: Sequence[str], present: Iterable[str]) -> MissingField:
+    """The error for a file or record in which none of the needed fields is there."""
     wanted = " or ".join(f'"{name}"' for name in needed)
-    shown = [name[:40] for name in present if name][:_NAMES_SHOWN]
-    return f"there is no field {wanted}; the fields are: {', '.join(shown) or 'none'}"
+    shown = ", ".join([name[:40] for name in present if name][:_NAMES_SHOWN])
+    return MissingField(f"{place}: there is no field {wanted}; the fields are: {shown or 'none'}")
