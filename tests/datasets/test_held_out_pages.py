@@ -13,6 +13,7 @@ def test_links_are_gold_unless_they_lead_to_a_disambiguation_page(tmp_path):
     links = [{"start": n, "end": n + 1, "target": title} for n, title in enumerate(targets)]
     articles = [
         {"title": title, "text": "abcd", "links": links, "disambiguation": title == "Choice"}
+        | {"aliases": ["Bold"]}
         for title in ("Known", "Choice", "Held out")
     ]
     redirects = [{"title": "Choices", "target": "Choice"}]
@@ -25,5 +26,5 @@ def test_links_are_gold_unless_they_lead_to_a_disambiguation_page(tmp_path):
     paths = (tmp_path / name for name in ("articles", "redirects", "pages.parquet"))
     spans, gold = [(n, n + 1) for n in range(4)], ["Known", "Red link", None, None]
     assert read_held_out(*paths, entities) == [
-        Document("Held out", "abcd", spans, gold, split="dev")
+        Document("Held out", "abcd", spans, gold, split="dev", own_names=["Held out", "Bold"])
     ]

@@ -26,8 +26,9 @@ def test_the_public_scores_equal_the_builds_metrics(toy_project):
     model = toy_project / "model"
     metrics = json.loads((toy_project / "metrics/wikipedia.json").read_text())
     documents = toy_project / "artifacts/documents/wikipedia.parquet"
-    assert evaluate_path(model, documents) == metrics["test"]
-    assert evaluate_path(model, documents, split="dev") == metrics["dev"] != metrics["test"]
+    test, dev = (metrics[split] | {"skipped_mentions": 0} for split in ("test", "dev"))
+    assert evaluate_path(model, documents) == test
+    assert evaluate_path(model, documents, split="dev") == dev != test
 
 
 def test_old_titles_resolve_and_unknown_ones_count_as_misses(toy_model, tmp_path):
