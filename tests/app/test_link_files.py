@@ -66,7 +66,7 @@ def test_each_record_is_a_document(link, name):
 def test_other_fields_can_be_the_text_and_the_id(link):
     table = {"a.csv": f'id,_id,Body text\n1,a,"{PLANET}"\n2,b,"{ELEMENT}"'}
     assert first_links(link(table, "a.csv", "--text-field=body text", "--id-field=_id")) == ANSWERS
-    with pytest.raises(InputError, match="are: id, _id, body_text; name .* with --text-field"):
+    with pytest.raises(InputError, match=r"are: id, _id, body_text; name .* with --text-field"):
         link({}, "a.csv")
     with pytest.raises(InputError, match='line 2: there is no field "key"'):
         link({}, "a.csv", "--text-field=body text", "--id-field=key")
