@@ -17,7 +17,7 @@ def main(name: str) -> None:
     steps = {}
     table = read_features(Path(f"artifacts/features/{name}.parquet"))
     if len(table.rows):
-        ranker = Ranker(Path("model"), name)
+        ranker = Ranker.named(Path("model"), name)
         reader = PassageReader(Path("model"), ranker.recipe)
         examples = read_examples(Path(f"artifacts/examples/{name}.parquet"))
         steps = study_features(ranker, reader, examples, table, RankParams.load())

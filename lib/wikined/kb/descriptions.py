@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from wikined.kb.stored import Strings
-from wikined.store.parts import open_part
+from wikined.store.parts import has_part, open_part
 
 
 class Descriptions:
@@ -11,7 +11,7 @@ class Descriptions:
 
     def __init__(self, model: Path) -> None:
         self._sentences = None
-        if (model / "descriptions").is_dir():
+        if has_part(model, "descriptions"):
             self._sentences = Strings(open_part(model, "descriptions").folder / "sentences")
 
     def get(self, entity: int) -> str | None:

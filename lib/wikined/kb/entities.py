@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wikined.kb.stored import HashIndex, Strings
 from wikined.store.arrays import Array, open_array
-from wikined.store.parts import open_part
+from wikined.store.parts import has_part, open_part
 from wikined.text.surfaces import EXACT, LOWER, NAME_FORMS_VERSION, one_edit_from
 from wikined.wiki.site import Site
 
@@ -87,6 +87,6 @@ class EntityTable:
     @cached_property
     def _wikidata_items(self) -> Array | None:
         # Opened late, since in a rebuild other stages may run while this part is still the old one.
-        if not (self._model / "wikidata").is_dir():
+        if not has_part(self._model, "wikidata"):
             return None
         return open_array(open_part(self._model, "wikidata").folder / "items.npy")

@@ -6,7 +6,7 @@ import numpy as np
 
 from wikined.kb.entities import EntityTable
 from wikined.store.arrays import Array, open_array
-from wikined.store.parts import open_part
+from wikined.store.parts import has_part, open_part
 
 TYPES = ("person", "organization", "place", "other")
 UNKNOWN = -1
@@ -20,7 +20,7 @@ class EntityTypes:
 
     def __init__(self, model: Path) -> None:
         self.codes: Array
-        if (model / "types").is_dir():
+        if has_part(model, "types"):
             part = open_part(model, "types")
             self.codes = open_array(part.folder / "codes.npy")
             self.known: bool = any(part.facts["entities"].values())

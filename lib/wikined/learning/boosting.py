@@ -18,23 +18,45 @@ _SPAN_TREES = 200
 _ROWS_PER_THREAD = 50_000  # with fewer, threads mostly wait for each other
 
 # The settings that a loss needs, and the rows that it learns from.
-_Objective = tuple[dict[str, Any], lightgbm.Dataset]
+_Objective = tuple[dict[str, Any], Array]
 
 
 def fit_step(
-    table: FeatureTable, chosen: Array, params: RankParams, loss: str, label: str
+    table: FeatureTable,
+    chosen: Array,
+    params: RankParams,
+    loss: str,
+    label: str,
+    start: Forest | None = None,
 ) -> tuple[Scorer, Array]:
-    """Learn to score a table from its chosen rows. Also return each feature's gain."""
+    """Learn to score a table from its chosen rows. Also return each feature's gain.
+
+    The new trees are added to those of `start`.
+    """
     settings = _settings(params.seed, params.learning_rate, params.depth)
-    objective = _softmax if loss == "softmax" else _logistic
-    own_settings, data = objective(table, chosen & table.has_gold, params)
+    objective = _logistic if loss == "logistic" else _softmax
+    own_settings, chosen = objective(table, chosen & table.has_gold, params)
+    rows = table.rows[chosen]
+    initial = initial_scores(rows, table.columns, loss)
+    data = _dataset(rows, table.is_gold[chosen], initial, start)
     booster = _train(settings | own_settings, data, params.trees, label)
-    scorer = Scorer(Forest.from_lightgbm(booster), table.columns, loss)
+    scorer = Scorer(_added(start, booster), table.columns, loss)
     return scorer, booster.feature_importance("gain")
 
 
-def _logistic(table: FeatureTable, chosen: Array, _: RankParams) -> _Objective:
-    return {"objective": "binary"}, lightgbm.Dataset(table.rows[chosen], table.is_gold[chosen])
+def _dataset(rows: Array, targets: Array, initial: Array, start: Forest | None) -> lightgbm.Dataset:
+    """Without any initial score, LightGBM starts from the targets' mean."""
+    initial = initial + start.score(rows) if start else initial
+    return lightgbm.Dataset(rows, targets, init_score=initial if initial.any() else None)
+
+
+def _added(start: Forest | None, booster: lightgbm.Booster) -> Forest:
+    trees = Forest.from_lightgbm(booster)
+    return start + trees if start else trees
+
+
+def _logistic(_: FeatureTable, chosen: Array, __: RankParams) -> _Objective:
+    return {"objective": "binary"}, chosen
 
 
 def _softmax(table: FeatureTable, chosen: Array, params: RankParams) -> _Objective:
@@ -56,24 +78,31 @@ def _softmax(table: FeatureTable, chosen: Array, params: RankParams) -> _Objecti
         "lambda_l2": 20,
         "max_bin": 63,
     }
-    rows = table.rows[chosen]
-    initial = initial_scores(rows, table.columns, "softmax")
-    return settings, lightgbm.Dataset(rows, gold, init_score=initial)
+    return settings, chosen
 
 
-def fit_confidence(rows: Array, correct: Array, seed: int) -> Forest:
+def fit_confidence(
+    rows: Array, correct: Array, seed: int, initial: Array, start: Forest | None
+) -> Forest:
     """Learn the log-odds that a mention's best candidate is right."""
     settings = _settings(seed, 0.05, 4) | {"objective": "cross_entropy", "lambda_l2": 20}
     # Laplace's rule: a few mentions that were all right do not make the next one certain.
     smoothed = (correct * len(correct) + 1) / (len(correct) + 2)
-    data = lightgbm.Dataset(rows, smoothed)
-    return Forest.from_lightgbm(_train(settings, data, _CONFIDENCE_TREES, "confidence"))
+    data = _dataset(rows, smoothed, initial, start)
+    return _added(start, _train(settings, data, _CONFIDENCE_TREES, "confidence"))
+
+
+def no_trees(features: int) -> Forest:
+    """A forest that adds nothing: one row at even odds cannot be split."""
+    data = lightgbm.Dataset(np.zeros((1, features)), np.array([0.5]), init_score=np.zeros(1))
+    settings = _settings(0, 0.1, 1) | {"objective": "cross_entropy"}
+    return Forest.from_lightgbm(lightgbm.train(settings, data, 1))
 
 
 def fit_spans(rows: Array, targets: Array, initial: Array, label: str) -> Forest:
     """Learn what to add to the `initial` log-odds that a span is a mention."""
-    if not len(rows):  # one row that cannot be split gives trees that add nothing
-        rows, targets, initial = np.zeros((1, rows.shape[1])), np.array([0.5]), np.zeros(1)
+    if not len(rows):
+        return no_trees(rows.shape[1])
     settings = _settings(0, 0.1, 10) | {
         "objective": "cross_entropy",
         "num_leaves": 48,

@@ -30,8 +30,10 @@ _ORDER = ("train", "confidence", "dev", "test")
 _STORIES_AND_SENTENCES = {"train": (2, 4), "dev": (4, 12)}  # from each page
 _THINNED_SHARE = 0.2
 _PAGES_PER_SHARD = 100
-_SCHEMA = SCHEMA.append(pa.field("unresolved", pa.list_(pa.int32()))).append(
-    pa.field("thinned", pa.bool_())
+_SCHEMA = (
+    SCHEMA.append(pa.field("unresolved", pa.list_(pa.int32())))
+    .append(pa.field("thinned", pa.bool_()))
+    .append(pa.field("fold", pa.int8()))
 )
 
 
@@ -39,11 +41,13 @@ _SCHEMA = SCHEMA.append(pa.field("unresolved", pa.list_(pa.int32()))).append(
 class Example(Document):
     """The spans at the places `unresolved` are only context: nobody knows what they mean.
 
-    A `thinned` example is read with some entities taken out of the knowledge base.
+    A `thinned` example is read with some entities taken out of the knowledge base, or with its
+    mention's alias taken out of a catalogue. A catalogue also hides the labels of its `fold`.
     """
 
     unresolved: list[int] = field(default_factory=list)
     thinned: bool = False
+    fold: int | None = None
 
 
 def make_examples(documents: list[Document], reader: PassageReader) -> list[Example]:

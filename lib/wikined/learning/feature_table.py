@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +14,7 @@ from wikined.learning.examples import Example
 from wikined.learning.thinning import passages_of
 from wikined.linking.features.sets import feature_rows, features_of
 from wikined.linking.groups import Groups
-from wikined.linking.passage_reader import PassageReader
+from wikined.linking.passage_reader import Reader
 from wikined.store.arrays import Array, offsets_of
 from wikined.store.atomic import atomic_file
 from wikined.store.batches import batched
@@ -72,7 +73,7 @@ class FeatureTable:
         return np.array([document.split == split for document in documents], bool)[self.document]
 
 
-def write_features(path: Path, reader: PassageReader, documents: list[Example]) -> None:
+def write_features(path: Path, reader: Reader[Any], documents: list[Example]) -> None:
     """Compute step one's features and the labels, a shard at a time."""
     shards = [(reader, shard) for shard in document_shards(documents)]
     tables = filter(None, map_shards(_shard_table, shards, "features") if shards else ())
@@ -113,7 +114,7 @@ def document_shards(documents: list[Example]) -> list[list[tuple[int, Example]]]
     )
 
 
-def _shard_table(shard: tuple[PassageReader, list[tuple[int, Example]]]) -> pa.Table | None:
+def _shard_table(shard: tuple[Reader[Any], list[tuple[int, Example]]]) -> pa.Table | None:
     reader, documents = shard
     tables = [
         table for number, document in documents for table in _tables(reader, number, document)
@@ -121,13 +122,19 @@ def _shard_table(shard: tuple[PassageReader, list[tuple[int, Example]]]) -> pa.T
     return pa.concat_tables(tables).combine_chunks() if tables else None
 
 
-def _tables(reader: PassageReader, number: int, example: Example) -> Iterator[pa.Table]:
+def _tables(reader: Reader[Any], number: int, example: Example) -> Iterator[pa.Table]:
     names = features_of(reader.recipe.features)
     gold = dict(enumerate(example.entities or ()))
     resolved = gold.keys() - example.unresolved
     for passage in passages_of(reader, example):
         members, followers = passage.members, passage.followers
-        rows = [(place, one.title) for place, own in enumerate(passage.candidates) for one in own]
+        rows = list(
+            zip(
+                passage.groups.mention.tolist(),
+                np.array(passage.titles, object)[passage.slot],
+                strict=True,
+            )
+        )
         is_gold = np.array([gold.get(members[place]) == title for place, title in rows])
         followed = [
             sum(gold[short] == title for short in followers[place]) for place, title in rows

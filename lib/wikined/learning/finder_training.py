@@ -24,7 +24,7 @@ from wikined.linking.ranking.forest import Forest
 from wikined.store.arrays import Array, offsets_of
 from wikined.store.batches import batched
 from wikined.store.parallel.shards import map_shards
-from wikined.store.parts import write_part
+from wikined.store.parts import has_part, write_part
 
 LEFT_OUT = -1  # the target of a span that is no example either way
 _STORIES, _SENTENCES = 3, 10  # from each page
@@ -58,10 +58,12 @@ def train_finder(model: Path, pages: list[Document]) -> None:
 def tune_finder(name: str, model: Path, documents: list[Document]) -> None:
     """Write the part `tuned_finders/NAME`: trees that a set's training documents add, if any."""
     documents = [one for one in documents if one.own_names is None][:_MOST_DOCUMENTS]
-    finder = Finder(Knowledge(model))
-    has_trees = _marks_most_names(documents, finder)
-    with write_part(model, f"tuned_finders/{name}", ["finder"], {"has_trees": has_trees}) as folder:
-        if has_trees:
+    # A base may have no wiki, or one from before finders were learnt.
+    finder = Finder(Knowledge(model)) if documents and has_part(model, "finder") else None
+    has_trees = finder is not None and _marks_most_names(documents, finder)
+    sources = ["finder"] * has_trees
+    with write_part(model, f"tuned_finders/{name}", sources, {"has_trees": has_trees}) as folder:
+        if finder and has_trees:
             table = _span_table(partial(_of_marked, model.absolute()), documents)
             initial = initial_log_odds(table.rows, table.columns) + finder.names.score(table.rows)
             _fit(table, table.names, initial, "names").save(folder / "names")

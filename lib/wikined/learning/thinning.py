@@ -6,21 +6,32 @@ Their mentions then meet only namesakes, as those of anything new or little know
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from wikined.learning.examples import Example
-from wikined.linking.passage import Passage
-from wikined.linking.passage_reader import PassageReader
+from wikined.linking.catalogue.passage import CatalogueReader
+from wikined.linking.passage import Rows
+from wikined.linking.passage_reader import PassageReader, Reader
 from wikined.linking.recipe import Recipe
 
 _REMOVED_SHARE = 0.5
 _MOST_LINKS = 30  # what has more is in any knowledge base
 
 
-def passages_of(reader: PassageReader, example: Example) -> Iterator[Passage]:
+def passages_of(reader: Reader[Any], example: Example) -> Iterator[Rows]:
     """The passages of an example, from the whole knowledge base or from the thinned one."""
-    return (_thinned(reader.model, reader.recipe) if example.thinned else reader).passages(example)
+    if isinstance(reader, CatalogueReader):
+        reader = _hiding(reader, example.fold, example.thinned)
+    elif example.thinned:
+        reader = _thinned(reader.model, reader.recipe)
+    return reader.passages(example)
+
+
+@cache
+def _hiding(reader: CatalogueReader, fold: int | None, alias: bool) -> CatalogueReader:
+    return CatalogueReader(reader.model, reader.recipe, fold, alias)
 
 
 @cache

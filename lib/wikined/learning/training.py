@@ -1,22 +1,53 @@
 """Training a data set's ranker: step one, step two, and the confidence."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from wikined.learning.boosting import fit_confidence, fit_step
+from wikined.learning.boosting import fit_confidence, fit_step, no_trees
 from wikined.learning.examples import Example
 from wikined.learning.feature_table import FeatureTable, document_shards
+from wikined.learning.labelled_names import write_labelled_names
 from wikined.learning.rank_params import RankParams
 from wikined.learning.thinning import passages_of
-from wikined.linking.features.sets import feature_rows, is_stepwise
+from wikined.linking.features.sets import feature_rows, features_of, is_stepwise
 from wikined.linking.knowledge import PARTS
-from wikined.linking.passage_reader import PassageReader
-from wikined.linking.ranking.ranker import DEFAULT_RANKER, FORESTS, winner_rows
+from wikined.linking.passage_reader import PassageReader, Reader
+from wikined.linking.ranking.forest import Forest
+from wikined.linking.ranking.ranker import DEFAULT_RANKER, FORESTS, Ranker, winner_rows
+from wikined.linking.ranking.scorer import initial_confidence
+from wikined.linking.recipe import Recipe
 from wikined.store.arrays import Array
 from wikined.store.errors import InputError
 from wikined.store.parallel.shards import map_shards
-from wikined.store.parts import write_part
+from wikined.store.parts import has_part, write_part
+
+
+@dataclass(frozen=True)
+class Trained:
+    """A ranker's three forests, and each feature's share of the gain."""
+
+    forests: tuple[Forest, Forest, Forest]
+    gains: dict[str, float]
+
+    def save(self, folder: Path) -> None:
+        """Write the trees into a part's folder."""
+        for name, forest in zip(FORESTS, self.forests, strict=True):
+            forest.save(folder / name)
+
+    def facts(self, recipe: Recipe) -> dict[str, Any]:
+        """What the part records."""
+        return {"recipe": asdict(recipe), "features": self.gains}
+
+
+def untrained(recipe: Recipe) -> Trained:
+    """Trees that add nothing to the recipe's initial scores."""
+    columns = features_of(recipe.features)
+    step, confidence = no_trees(len(columns)), no_trees(len(columns) + 2)
+    return Trained((step, step, confidence), dict.fromkeys(columns, 0.0))
 
 
 def train_ranker(
@@ -25,20 +56,43 @@ def train_ranker(
     documents: list[Example],
     table: FeatureTable,
     params: RankParams,
+    start: Ranker | None = None,
 ) -> None:
-    """Write the part `rankers/NAME`. Test documents, which come last, take no part."""
+    """Write the part `rankers/NAME`, perhaps by adding trees to those of `start`."""
     part = f"rankers/{name}"
     if not documents and name != DEFAULT_RANKER:
-        with write_part(reader.model, part, facts={"same_as": DEFAULT_RANKER}):
-            return
-    documents = [document for document in documents if document.split != "test"]
-    table = table.first_rows(int(np.searchsorted(table.document, len(documents))))
-    train = table.in_split(documents, "train")
-    if not table.is_gold[train].any():
+        write_borrowed_ranker(reader.model, name)
+        return
+    if not table.is_gold[table.in_split(documents, "train")].any():
         raise InputError(
             f"cannot train the ranker '{name}': no training mention has its entity among its "
             "candidates. The pages need more links to entities that other pages name too"
         )
+    trained = fit_ranker(reader, documents, table, params, start)
+    sources = [*PARTS, *filter(partial(has_part, reader.model), ("usage", "types", "finder"))]
+    with write_part(reader.model, part, sources, trained.facts(reader.recipe)) as folder:
+        trained.save(folder)
+        if reader.recipe.readings != "as written":
+            write_labelled_names(folder, reader.knowledge.entities, documents, table)
+
+
+def write_borrowed_ranker(model: Path, name: str) -> None:
+    """Write the part of a set that has no ranker of its own."""
+    with write_part(model, f"rankers/{name}", facts={"same_as": DEFAULT_RANKER}):
+        pass
+
+
+def fit_ranker(
+    reader: Reader[Any],
+    documents: list[Example],
+    table: FeatureTable,
+    params: RankParams,
+    start: Ranker | None = None,
+) -> Trained:
+    """Fit both steps and the confidence. Test documents, which come last, take no part."""
+    documents = [document for document in documents if document.split != "test"]
+    table = table.first_rows(int(np.searchsorted(table.document, len(documents))))
+    train = table.in_split(documents, "train")
     held_out = ~train
     if not held_out.any():
         # Without a development split, every tenth document teaches the confidence instead.
@@ -46,31 +100,28 @@ def train_ranker(
         train = ~held_out if table.is_gold[~held_out].any() else train
 
     recipe = reader.recipe
-    step_one, _ = fit_step(table, train, params, recipe.loss, "step one")
+    one, two = (start.step_one.forest, start.step_two.forest) if start else (None, None)
+    step_one, _ = fit_step(table, train, params, recipe.loss, "step one", one)
     scores = step_one.score(table.rows)
     if recipe.out_of_fold:
-        _score_out_of_fold(table, train, params, recipe.loss, scores)
+        _score_out_of_fold(table, train, params, recipe.loss, one, scores)
     table = step_two_table(reader, documents, table, scores)
-    step_two, gains = fit_step(table, train, params, recipe.loss, "step two")
+    step_two, gains = fit_step(table, train, params, recipe.loss, "step two", two)
 
     judged = (held_out if (held_out & table.is_resolved).any() else train) & table.is_resolved
     groups, rows = table.subset(judged), table.rows[judged]
     scores = step_two.score(rows)
     correct = table.is_gold[judged][groups.winners(scores)]
-    confidence = fit_confidence(winner_rows(groups, rows, scores), correct, params.seed)
+    winners = winner_rows(groups, rows, scores)
+    initial = initial_confidence(winners, table.columns, recipe.loss)
+    confidence = fit_confidence(winners, correct, params.seed, initial, start and start.confidence)
 
-    facts = {
-        "recipe": asdict(recipe),
-        "features": dict(zip(table.columns, (gains / (gains.sum() or 1)).tolist(), strict=True)),
-    }
-    forests = step_one.forest, step_two.forest, confidence
-    with write_part(reader.model, part, [*PARTS, "usage", "types", "finder"], facts) as folder:
-        for forest_name, forest in zip(FORESTS, forests, strict=True):
-            forest.save(folder / forest_name)
+    shares = dict(zip(table.columns, (gains / (gains.sum() or 1)).tolist(), strict=True))
+    return Trained((step_one.forest, step_two.forest, confidence), shares)
 
 
 def step_two_table(
-    reader: PassageReader, documents: list[Example], table: FeatureTable, scores: Array
+    reader: Reader[Any], documents: list[Example], table: FeatureTable, scores: Array
 ) -> FeatureTable:
     """The table, with the coherence that follows from step one's scores."""
     stepwise = [name for name in table.columns if is_stepwise(name)]
@@ -84,7 +135,7 @@ def step_two_table(
     return replace(table, rows=rows)
 
 
-def _coherence(shard: tuple[PassageReader, list[Example], list[str], Array]) -> list[Array]:
+def _coherence(shard: tuple[Reader[Any], list[Example], list[str], Array]) -> list[Array]:
     reader, documents, columns, scores = shard
     blocks = []
     for document in documents:
@@ -95,11 +146,16 @@ def _coherence(shard: tuple[PassageReader, list[Example], list[str], Array]) -> 
 
 
 def _score_out_of_fold(
-    table: FeatureTable, train: Array, params: RankParams, loss: str, scores: Array
+    table: FeatureTable,
+    train: Array,
+    params: RankParams,
+    loss: str,
+    start: Forest | None,
+    scores: Array,
 ) -> None:
     """Rescore each half of the training rows by the other, so that step two meets real errors."""
     fold = table.document % 2 == 1
     for scored, learnt in ((train & fold, train & ~fold), (train & ~fold, train & fold)):
         if scored.any() and table.is_gold[learnt].any():
-            scorer, _ = fit_step(table, learnt, params, loss, "out of fold")
+            scorer, _ = fit_step(table, learnt, params, loss, "out of fold", start)
             scores[scored] = scorer.score(table.rows[scored])

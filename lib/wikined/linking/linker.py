@@ -1,17 +1,15 @@
 """The public linker."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from wikined.kb.descriptions import Descriptions
+from wikined.linking.corrections import Corrections
 from wikined.linking.documents import Document, Span
-from wikined.linking.mentions.by_link_probability import find_mentions
-from wikined.linking.mentions.finder import Finder
+from wikined.linking.layer import ENTITY_FIELDS, Ranked, identity, scaled
+from wikined.linking.layers import Layers
 from wikined.linking.mentions.given import (
     checked_candidates,
     checked_spans,
@@ -19,20 +17,15 @@ from wikined.linking.mentions.given import (
     checked_types,
     texts_with_spans,
 )
-from wikined.linking.passage import Passage
-from wikined.linking.passage_reader import PassageReader
 from wikined.linking.ranking.explanations import explain
-from wikined.linking.ranking.ranker import DEFAULT_RANKER, Ranker, Ranking
-from wikined.linking.results import Candidate, Explanation, Mention
-from wikined.store.arrays import Array
+from wikined.linking.ranking.ranker import DEFAULT_RANKER
+from wikined.linking.results import Explanation, Mention
 from wikined.store.damage import DamageGuard, guarded
 from wikined.store.errors import InputError
 
 DEFAULT_THRESHOLD = 0.35
 MENTIONS = ("all", "names")
-_CACHED_ENTITIES = 100_000
-# What a candidate and a mention tell of their entity.
-_ENTITY_FIELDS = ("page_id", "url", "wikidata_id", "type", "description")
+_LEAST_LEFT = 0.01
 
 Spans = Iterable[Sequence[int]]
 CandidateLists = Sequence[Sequence[str | tuple[str, int | None]]]
@@ -43,22 +36,27 @@ class Linker:
     """Links names in text to entities. One linker can serve many threads.
 
     `model` is a build's ``model`` folder. `ranker` names a data set that the build trained on.
+    `corrections` is a CSV file that blocks, forces or limits links; by default there is none.
     """
 
-    def __init__(self, model: str | PathLike[str], *, ranker: str = DEFAULT_RANKER) -> None:
-        self._reopen = partial(type(self), Path(model).absolute(), ranker=ranker)
+    def __init__(
+        self,
+        model: str | PathLike[str],
+        *,
+        ranker: str = DEFAULT_RANKER,
+        corrections: str | PathLike[str] | None = None,
+    ) -> None:
+        table = None if corrections is None else Path(corrections)
+        self._reopen = partial(
+            type(self),
+            Path(model).absolute(),
+            ranker=ranker,
+            corrections=table and table.absolute(),
+        )
         self._guard = DamageGuard(Path(model))
         with self._guard:
-            self._ranker = Ranker(Path(model), ranker)
-            self._reader = PassageReader(Path(model), self._ranker.recipe)
-            self._descriptions = Descriptions(Path(model))
-            self._knowledge = self._reader.knowledge
-            self._find: Callable[[str, bool], dict[Span, bool]] = (
-                Finder(self._knowledge, ranker).find
-                if self._ranker.recipe.finder == "learnt"
-                else partial(find_mentions, self._knowledge)
-            )
-        self._fields = lru_cache(_CACHED_ENTITIES)(self._look_up_fields)
+            self._layers = Layers(Path(model), ranker)
+            self._corrections = Corrections(table, self._layers.look_up)
 
     def __reduce__(self) -> tuple[Callable[[], "Linker"], tuple[()]]:
         # Another process maps the model again, rather than receive a copy of it.
@@ -90,19 +88,9 @@ class Linker:
         threshold = DEFAULT_THRESHOLD if threshold is None else threshold
         if not 0 <= threshold <= 1:
             raise InputError(f"the threshold must be from 0 to 1, not {threshold}")
-        allowed = checked_types(types, self._knowledge.types)
+        allowed = checked_types(types, self._layers.type_names)
         document, is_name = self._document(text, spans, candidates, mentions)
-        ranked: dict[int, tuple[Candidate, ...]] = {}
-        for passage in self._reader.passages(document):
-            ranking = self._ranker.rank(passage)
-            for place, member in enumerate(passage.members):
-                rows = self._rows(passage, ranking, place, allowed)
-                ranked[member] = self._candidates(passage, ranking, rows, spans is not None)
-                ranked |= dict.fromkeys(passage.followers[place], ranked[member])
-        answers = [
-            _mention(text, span, ranked.get(position, ()), threshold)
-            for position, span in enumerate(document.spans or [])
-        ]
+        answers = self._answers(text, document, allowed, spans is not None, threshold)
         if spans is not None:
             return answers
         return [
@@ -146,24 +134,27 @@ class Linker:
         types: Types = None,
     ) -> Explanation:
         """Explain the decision on `span`, among `spans` or among the mentions found."""
-        allowed = checked_types(types, self._knowledge.types)
+        allowed = checked_types(types, self._layers.type_names)
         document, _ = self._document(text, spans, None, mentions)
         among = document.spans or []
         [wanted] = checked_spans(text, [span])
         if wanted not in among:
             among.append(wanted)
         position = among.index(wanted)
-        for passage in self._reader.passages(Document("", document.text, among)):
-            owners = zip(passage.members, passage.followers, strict=True)
-            places = [n for n, (one, short) in enumerate(owners) if position in (one, *short)]
-            if places:
-                ranking = self._ranker.rank(passage)
-                rows = self._rows(passage, ranking, places[0], allowed)
-                if len(rows):
-                    ranked = self._candidates(passage, ranking, rows, spans is not None)
-                    mention = _mention(text, wanted, ranked, DEFAULT_THRESHOLD)
-                    return explain(self._ranker, passage, ranking, rows, mention)
-        return Explanation(_mention(text, wanted, (), DEFAULT_THRESHOLD), 0.0, 0.0, (), (), ())
+        document = Document("", document.text, among)
+        mention = self._answers(text, document, allowed, spans is not None)[position]
+        rivals = [identity(candidate) for candidate in mention.candidates]
+        for layer in self._layers.each:
+            for decision in layer.decisions(document) if rivals else ():
+                own = (
+                    list(map(identity, decision.candidates))
+                    if position in decision.positions
+                    else []
+                )
+                if rivals[0] in own:
+                    rows = decision.rows[[own.index(one) for one in rivals if one in own]]
+                    return explain(layer.ranker, decision.passage, decision.ranking, rows, mention)
+        return Explanation(mention, 0.0, 0.0, (), (), ())
 
     def _document(
         self, text: str, spans: Spans | None, lists: CandidateLists | None, mentions: str
@@ -178,58 +169,42 @@ class Linker:
         if given is not None:
             listed = None if lists is None else checked_candidates(lists)
             return Document("", text, given, candidates=listed), []
-        found = self._find(text, mentions == "all")
+        found = self._corrections.correct_found(text, self._layers.find(text, mentions == "all"))
         return Document("", text, list(found)), list(found.values())
 
-    def _rows(
-        self, passage: Passage, ranking: Ranking, place: int, allowed: frozenset[int] | None
-    ) -> Array:
-        """The rows of a mention's candidates that have an allowed type, the best first."""
-        offsets = passage.groups.offsets
-        rows = ranking.order[offsets[place] : offsets[place + 1]]
-        if allowed is None:
-            return rows
-        return rows[np.isin(passage.types[passage.slot[rows]], list(allowed))]
+    def _answers(
+        self,
+        text: str,
+        document: Document,
+        types: frozenset[str] | None,
+        is_given: bool,
+        threshold: float = DEFAULT_THRESHOLD,
+    ) -> list[Mention]:
+        answers = []
+        for span, ranked in zip(document.spans or [], self._layers.rank(document), strict=True):
+            if types is not None or not self._corrections.is_empty:
+                ranked = self._allowed(text[slice(*span)], ranked, types, is_given)
+            answers.append(_mention(text, span, ranked, threshold))
+        return answers
 
-    def _candidates(
-        self, passage: Passage, ranking: Ranking, rows: Array, is_given: bool
-    ) -> tuple[Candidate, ...]:
-        slots, confidences = passage.slot[rows], ranking.confidence[rows]
-        if is_given and len(rows):
-            place = passage.groups.mention[rows[0]]
-            every = ranking.confidence[slice(*passage.groups.offsets[place : place + 2])]
-            if len(rows) < len(every):
-                # The caller vouches for the span's type, so what other types had is shared out.
-                confidences = confidences / max(1 - every.sum() + confidences.sum(), 1e-9)
-        return tuple(
-            Candidate(passage.titles[slot], confidence, prior, int(links), **self._fields(entity))
-            for slot, entity, confidence, prior, links in zip(
-                slots.tolist(),
-                passage.entities[slots].tolist(),
-                confidences.tolist(),
-                passage.prior[rows].tolist(),
-                passage.links[rows].tolist(),
-                strict=True,
-            )
-        )
-
-    def _look_up_fields(self, entity: int) -> dict[str, Any]:
-        if entity < 0:
-            return dict.fromkeys(_ENTITY_FIELDS)
-        entities = self._knowledge.entities
-        return {
-            "page_id": entities.page_id(entity),
-            "url": entities.url(entity),
-            "wikidata_id": entities.wikidata_id(entity),
-            "type": self._knowledge.types.name(entity),
-            "description": self._descriptions.get(entity),
-        }
+    def _allowed(
+        self, name: str, ranked: Ranked, types: frozenset[str] | None, is_given: bool
+    ) -> Ranked:
+        """The candidates that the types and the corrections leave."""
+        ranked = self._corrections.forced(name, ranked)
+        typed = tuple(one for one in ranked if types is None or (one.type or "").lower() in types)
+        kept = tuple(one for one in typed if self._corrections.allows(name, one))
+        # What was ruled out is shared among the rest, unless that would only be a guess at the type
+        # of a name that was found.
+        before = ranked if is_given else typed
+        freed = sum(one.confidence for one in before) - sum(one.confidence for one in kept)
+        return scaled(kept, 1 / max(1 - freed, _LEAST_LEFT)) if len(kept) < len(before) else kept
 
 
-def _mention(text: str, span: Span, ranked: tuple[Candidate, ...], threshold: float) -> Mention:
+def _mention(text: str, span: Span, ranked: Ranked, threshold: float) -> Mention:
     start, end = span
     confidence = ranked[0].confidence if ranked else 0.0
     best = ranked[0] if ranked and confidence >= threshold else None
-    fields: dict[str, Any] = {name: best and getattr(best, name) for name in _ENTITY_FIELDS}
+    fields: dict[str, Any] = {name: best and getattr(best, name) for name in ENTITY_FIELDS}
     entity = best.entity if best else None
     return Mention(start, end, text[start:end], entity, confidence, candidates=ranked, **fields)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, repeat
-from typing import Any, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 
@@ -36,19 +36,50 @@ class _Memo:
         return {}
 
 
-class Passage(_Memo):
+class Rows(_Memo):
     """Each pair of a mention and a candidate is a *row*; each distinct candidate has a *slot*.
 
     `members` are the mentions' places among the document's spans, and `followers` for each those
-    of its short forms. A passage holds no label, so no feature can see one.
+    of its short forms. No label is held here, so no feature can see one.
     """
+
+    surfaces: list[str]  # of each mention
+    titles: list[str]  # of each slot, as a labelled set names it
+    entities: Array  # of each slot
+    groups: Groups
+    slot: Array  # this and the rest of each row
+    prior: Array
+    links: Array
+
+    def __init__(self, section: Section, followers: Mapping[int, list[int]]) -> None:
+        self.text, self.spans, self.members = section.text, section.spans, section.members
+        self.followers = [followers.get(member, []) for member in self.members]
+
+    def of_mentions(self, values: Array | Sequence[float]) -> Array:
+        """For each row, the value of its mention."""
+        return np.asarray(values)[self.groups.mention]
+
+    def highest_by_slot(self, values: Array) -> Array:
+        """For each slot, the highest of its rows' values, which are not negative."""
+        highest = np.zeros(len(self.titles))
+        np.maximum.at(highest, self.slot, values)
+        return highest
+
+    @cached_property
+    def surface_ids(self) -> Array:
+        """A number for each mention, the same for those that are spelt alike."""
+        numbers: dict[str, int] = {}
+        return np.array([numbers.setdefault(name.lower(), len(numbers)) for name in self.surfaces])
+
+
+class Passage(Rows):
+    """The rows of a wiki's entities."""
 
     def __init__(
         self, source: CandidateSource, section: Section, followers: Mapping[int, list[int]]
     ) -> None:
+        super().__init__(section, followers)
         self.knowledge, self.source = source.knowledge, source
-        self.text, self.spans, self.members = section.text, section.spans, section.members
-        self.followers = [followers.get(member, []) for member in self.members]
         self.readings = [source.read(self.text[start:end]) for start, end in self.spans]
         self.surfaces = [reading.name for reading in self.readings]
         if section.candidates is not None:
@@ -72,21 +103,11 @@ class Passage(_Memo):
         values = (map(of.get, entities, repeat(missing)) for of, entities in pairs)
         return np.fromiter(chain.from_iterable(values), np.float64, len(self.slot))
 
-    def of_mentions(self, values: Array | Sequence[float]) -> Array:
-        """For each row, the value of its mention."""
-        return np.asarray(values)[self.groups.mention]
-
     def pairs(self, by_slot: Iterable[str], by_mention: Iterable[str]) -> list[tuple[str, str]]:
         """For each row, the strings of its slot and of its mention."""
         left, right = list(by_slot), list(by_mention)
         rows = zip(self.slot.tolist(), self.groups.mention.tolist(), strict=True)
         return [(left[slot], right[mention]) for slot, mention in rows]
-
-    def highest_by_slot(self, values: Array) -> Array:
-        """For each slot, the highest of its rows' values, which are not negative."""
-        highest = np.zeros(len(self.titles))
-        np.maximum.at(highest, self.slot, values)
-        return highest
 
     @cached_property
     def evidence(self) -> list[Evidence]:
@@ -97,12 +118,6 @@ class Passage(_Memo):
     def from_fuller(self) -> dict[str, dict[int, float]]:
         """For each surface, the entities of its fuller forms in the text."""
         return self.source.from_fuller_names(list(dict.fromkeys(self.surfaces)))
-
-    @cached_property
-    def surface_ids(self) -> Array:
-        """A number for each mention, the same for those that are spelt alike."""
-        numbers: dict[str, int] = {}
-        return np.array([numbers.setdefault(name.lower(), len(numbers)) for name in self.surfaces])
 
     @cached_property
     def repeats(self) -> Array:
@@ -145,8 +160,11 @@ class Passage(_Memo):
         return vectors
 
 
-class Step(_Memo):
+AnyPassage = TypeVar("AnyPassage", bound=Rows)
+
+
+class Step(_Memo, Generic[AnyPassage]):
     """A passage in one of the ranker's two steps. In the second, `scores` are the first one's."""
 
-    def __init__(self, passage: Passage, scores: Array | None) -> None:
+    def __init__(self, passage: AnyPassage, scores: Array | None) -> None:
         self.passage, self.scores = passage, scores

@@ -28,12 +28,12 @@ class Recipe:
 
 
 _KNOWN = {
-    "features": ("paper/1", "extended/1", "extended/2"),
-    "candidates": ("anchors/1", "wide/1", "wide/2"),
+    "features": ("paper/1", "extended/1", "extended/2", "catalogue/1"),
+    "candidates": ("anchors/1", "wide/1", "wide/2", "trigrams/1"),
     "qualifiers": tuple(QUALIFIER_RULES),
     "readings": ("as written", "respelt/1"),
     "finder": ("link probability", "learnt"),
-    "loss": ("logistic", "softmax"),
+    "loss": ("logistic", "softmax", "softmax from match"),
 }
 
 # By `features.set`: what format version 1 meant by it, and what a build makes today.
@@ -65,6 +65,16 @@ _CURRENT = {
         qualifiers="qualifiers/2",
         readings="respelt/1",
         finder="learnt",
+    ),
+    "catalogue": replace(
+        _EXTENDED,
+        features="catalogue/1",
+        candidates="trigrams/1",
+        readings="respelt/1",
+        finder="learnt",
+        loss="softmax from match",
+        out_of_fold=False,
+        running_text=False,
     ),
 }
 

@@ -28,6 +28,7 @@ class Candidate(_Result):
     `confidence` is the calibrated probability that it is the right one. `prior` is P(e|m), and
     `links` counts all links to the entity. `type` is person, organization, place or other, and
     `description` is the first sentence of its page; each is None where it is not known.
+    An entry of a catalogue has its own `entity_id`, `type`, `description` and `url`.
     """
 
     entity: str
@@ -39,6 +40,7 @@ class Candidate(_Result):
     wikidata_id: str | None
     type: str | None = None
     description: str | None = None
+    entity_id: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +61,7 @@ class Mention(_Result):
     candidates: tuple[Candidate, ...]
     type: str | None = None
     description: str | None = None
+    entity_id: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

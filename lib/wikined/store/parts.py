@@ -4,6 +4,7 @@ Each stage writes its own part of ``model/``, so an interrupted rebuild or a car
 leave parts of different builds side by side. Opening a part detects that.
 """
 
+import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from wikined.store.manifest import MANIFEST, Manifest
 
 # Reading this much takes some milliseconds. A larger part is mapped unread, so it opens at once.
 _VERIFIED_BYTES = 8 << 20
+# A model that was built on another keeps that one's parts here. Its own parts hide them.
+BASE = "base"
 
 
 class Facts(dict[str, Any]):
@@ -61,11 +64,27 @@ def write_part(
         Manifest.of(folder, sources, facts or {}).write(folder)
 
 
+def copy_part(part: Part, model: Path, name: str, made_from: Sequence[str] = ()) -> None:
+    """Write a part with the files and facts of another, and sources of its own."""
+    with write_part(model, name, made_from, part.facts) as folder:
+        copy_files(part.folder, folder, skipped=MANIFEST)
+
+
+def copy_files(source: Path, folder: Path, skipped: str = ".*") -> None:
+    """Copy without links or permissions, which DVC would change in the source too."""
+    for path in source.rglob("*"):
+        if path.is_file() and not path.match(skipped):
+            copy = folder / path.relative_to(source)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, copy)
+
+
 def open_part(model: Path, name: str, *, verify: bool = False) -> Part:
     """Open a part, and refuse one that is missing, newer, cut off or from another build.
 
     The digests of a small part are always checked, and those of a large one with `verify`.
     """
+    model = _home(model, name)
     folder, manifest = model / name, _read_manifest(model, name)
     manifest.check_sizes(folder)
     if verify or sum(manifest.files.values()) <= _VERIFIED_BYTES:
@@ -83,6 +102,16 @@ def open_part(model: Path, name: str, *, verify: bool = False) -> Part:
     return Part(folder, manifest.id, facts, manifest.format_version)
 
 
+def has_part(model: Path, name: str) -> bool:
+    """Whether a model or its base has a part that not every model has."""
+    return (_home(model, name) / name).is_dir()
+
+
+def _home(model: Path, name: str) -> Path:
+    is_inherited = not (model / name).is_dir() and (model / BASE / name).is_dir()
+    return model / BASE if is_inherited else model
+
+
 def part_names(model: Path) -> list[str]:
     """Every part in a model's folder, of whatever kind."""
     names = []
@@ -96,6 +125,7 @@ def part_names(model: Path) -> list[str]:
 
 def _source_id(model: Path, source: str) -> str:
     name, _, inner = source.partition(":")
+    model = _home(model, name)
     manifest = _read_manifest(model, name)
     return manifest.digest_under(model / name, inner) if inner else manifest.id
 

@@ -27,7 +27,7 @@ def mark_nouns(language: str, words: list[str], counts: Array, capitalised: Arra
     `capitalised` says which words mostly begin with a capital: "Bush" and "May" are not "may".
     """
     if context_rule(language) == "nouns":
-        tags = _english_lexicon()
+        tags = english_lexicon()
         marks = map(_is_noun, words, capitalised.tolist(), [tags] * len(words))
         return np.fromiter(marks, np.bool_, len(words))
     frequent = np.searchsorted(np.cumsum(counts), _FUNCTION_WORD_SHARE * counts.sum())
@@ -46,7 +46,7 @@ def _is_noun(word: str, capitalised: bool, tags: dict[str, str]) -> bool:
     return not word.endswith(_NOT_NOUN_ENDINGS)
 
 
-def _english_lexicon() -> dict[str, str]:
+def english_lexicon() -> dict[str, str]:
     """Each word's most frequent Penn tag, read from TextBlob's file: importing it takes seconds."""
     spec = find_spec("textblob")
     if spec is None or spec.origin is None:

@@ -26,7 +26,7 @@ def _near_mentions(passage: Passage) -> Array:
     return passage.once(_other_mentions) / (1 + (gaps / _HALF_DISTANCE) ** 2)
 
 
-def _probabilities(step: Step) -> Array:
+def _probabilities(step: Step[Passage]) -> Array:
     """Each row's probability so far: by the priors in step one, and by its scores in step two."""
     passage, groups = step.passage, step.passage.groups
     if step.scores is not None:
@@ -38,7 +38,7 @@ def _probabilities(step: Step) -> Array:
 class _ContextEntities:
     """The likeliest entities of the passage. The weights are mentions × context entities."""
 
-    def __init__(self, step: Step) -> None:
+    def __init__(self, step: Step[Passage]) -> None:
         passage, probabilities = step.passage, step.once(_probabilities)
         likeliest = np.argsort(-passage.highest_by_slot(probabilities), kind="stable")
         slots = np.sort(likeliest[:_MAX_CONTEXT_ENTITIES])
@@ -61,64 +61,64 @@ def _shares(weights: Array) -> Array:
     return weights / (weights.sum(axis=1, keepdims=True) + np.float32(1e-3))
 
 
-def _weighted_sum(step: Step, relations: Array, weights: Array) -> Array:
+def _weighted_sum(step: Step[Passage], relations: Array, weights: Array) -> Array:
     return paired_dots(relations, step.passage.slot, weights, step.passage.groups.mention)
 
 
-def _mean_of_best(step: Step, relations: Array, count: int) -> Array:
+def _mean_of_best(step: Step[Passage], relations: Array, count: int) -> Array:
     passage, weights = step.passage, step.once(_ContextEntities).weights
     return strongest(relations, weights, passage.slot, passage.groups.mention, count)
 
 
 @feature("coherence", gap=True)
-def coherence_fit(step: Step) -> Array:
+def coherence_fit(step: Step[Passage]) -> Array:
     """The mean cosine between the candidate and the document's other entities."""
     context = step.once(_ContextEntities)
     return _weighted_sum(step, context.relations.cosines, context.shares)
 
 
 @feature("coherence", gap=True)
-def coherence_near_fit(step: Step) -> Array:
+def coherence_near_fit(step: Step[Passage]) -> Array:
     """The mean cosine to the other entities, where those near the mention count most."""
     context = step.once(_ContextEntities)
     return _weighted_sum(step, context.relations.cosines, context.near_shares)
 
 
 @feature("coherence", gap=True)
-def coherence_best_fit(step: Step) -> Array:
+def coherence_best_fit(step: Step[Passage]) -> Array:
     """The cosine to the three other entities that fit the candidate best."""
     return _mean_of_best(step, step.once(_ContextEntities).relations.cosines, 3)
 
 
 @feature("coherence", gap=True)
-def shared_links(step: Step) -> Array:
+def shared_links(step: Step[Passage]) -> Array:
     """How much the same pages link to the candidate and to the document's other entities."""
     context = step.once(_ContextEntities)
     return _weighted_sum(step, context.relations.shared_links, context.shares)
 
 
 @feature("coherence", gap=True)
-def shared_links_near(step: Step) -> Array:
+def shared_links_near(step: Step[Passage]) -> Array:
     """The overlap of in-links with the other entities, where those near the mention count most."""
     context = step.once(_ContextEntities)
     return _weighted_sum(step, context.relations.shared_links, context.near_shares)
 
 
 @feature("coherence", gap=True)
-def shared_links_best(step: Step) -> Array:
+def shared_links_best(step: Step[Passage]) -> Array:
     """The overlap of in-links with the two other entities that have the most."""
     return _mean_of_best(step, step.once(_ContextEntities).relations.shared_links, 2)
 
 
 @feature("coherence")
-def direct_links(step: Step) -> Array:
+def direct_links(step: Step[Passage]) -> Array:
     """How many links run between the candidate's page and those of the other entities."""
     context = step.once(_ContextEntities)
     return _weighted_sum(step, context.relations.direct_links, context.weights)
 
 
 @feature("coherence", gap=True)
-def named_elsewhere(step: Step) -> Array:
+def named_elsewhere(step: Step[Passage]) -> Array:
     """How many mentions with another spelling are expected to mean the candidate."""
     context = step.once(_ContextEntities)
     votes = context.votes[step.passage.groups.mention, context.column]
@@ -126,7 +126,7 @@ def named_elsewhere(step: Step) -> Array:
 
 
 @feature("coherence")
-def repeated_probability(step: Step) -> Array:
+def repeated_probability(step: Step[Passage]) -> Array:
     """The candidate's mean probability at the other mentions with the same spelling."""
     passage, probabilities = step.passage, step.once(_probabilities)
     surface_and_slot = passage.of_mentions(passage.surface_ids) * len(passage.titles) + passage.slot
@@ -135,7 +135,7 @@ def repeated_probability(step: Step) -> Array:
     return (total - probabilities) / passage.of_mentions(others)
 
 
-def _expected_other_words(step: Step) -> Array:
+def _expected_other_words(step: Step[Passage]) -> Array:
     """Mentions × distinct other words: how likely the mention's title is to have that word."""
     other = step.passage.once(Space).other_words
     expected = np.zeros((len(step.passage.spans), other.distinct_count), np.float32)
@@ -144,19 +144,19 @@ def _expected_other_words(step: Step) -> Array:
     return expected
 
 
-def _title_coherence(step: Step, voters: Array) -> Array:
+def _title_coherence(step: Step[Passage], voters: Array) -> Array:
     other = step.passage.once(Space).other_words
     expected = _shares(voters) @ step.once(_expected_other_words)
     return other.mean(expected[other.mentions, other.distinct_ids])
 
 
 @feature("coherence", gap=True)
-def title_coherence(step: Step) -> Array:
+def title_coherence(step: Step[Passage]) -> Array:
     """Whether other mentions stand for titles with the same other words, as teams do."""
     return _title_coherence(step, step.passage.once(_other_mentions))
 
 
 @feature("coherence")
-def title_coherence_near(step: Step) -> Array:
+def title_coherence_near(step: Step[Passage]) -> Array:
     """Whether the mentions nearby stand for titles with the same other words."""
     return _title_coherence(step, step.passage.once(_near_mentions))

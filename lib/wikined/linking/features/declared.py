@@ -45,6 +45,7 @@ class Feature:
 
 FEATURES: dict[str, Feature] = {}
 PAPER, EXTENDED, BOTH = ("paper",), ("extended",), ("paper", "extended")
+CATALOGUE = ("catalogue",)
 
 
 def feature(
@@ -52,7 +53,7 @@ def feature(
 ) -> Callable[[Compute], Compute]:
     """Declare a feature of these sets.
 
-    Trees cannot compare one row with another. With `gap`, the extended set also gets `NAME_gap`,
+    Trees cannot compare one row with another. With `gap`, all but the paper's set also get `NAME_gap`,
     the distance from the highest value among the mention's candidates.
     """
 
@@ -61,7 +62,8 @@ def feature(
         FEATURES[name] = Feature(group, meaning, sets, compute)
         if gap:
             meaning = f"How far `{name}` lies below that of the mention's highest candidate."
-            FEATURES[f"{name}_gap"] = Feature(group, meaning, EXTENDED, compute, is_gap=True)
+            of_sets = tuple(one for one in sets if one not in PAPER)
+            FEATURES[f"{name}_gap"] = Feature(group, meaning, of_sets, compute, is_gap=True)
         return compute
 
     return declare

@@ -92,7 +92,7 @@ def context_rank(passage: Passage) -> Array:
 
 
 @feature("coherence", PAPER)
-def coherence(step: Step) -> Array:
+def coherence(step: Step[Passage]) -> Array:
     """The cosine to the mean of the document's other entities (Eq. 11): the unambiguous ones in
     step one, and step one's choices in step two."""
     passage, scores = step.passage, step.scores
@@ -117,7 +117,7 @@ def coherence(step: Step) -> Array:
 
 
 @feature("coherence", PAPER)
-def coherence_rank(step: Step) -> Array:
+def coherence_rank(step: Step[Passage]) -> Array:
     """The candidate's rank by `coherence` among the mention's candidates."""
     return step.passage.groups.rank(step.once(coherence))
 

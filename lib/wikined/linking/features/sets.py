@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 # Importing a module declares its features.
-from wikined.linking.features import coherence, kinds, layout, names, paper, wording  # noqa: F401
+from wikined.linking.features import catalogue, coherence, kinds, layout, names, paper, wording  # noqa: F401
 from wikined.linking.features.declared import FEATURES, GROUPS, STEPWISE
-from wikined.linking.passage import Passage, Step
+from wikined.linking.passage import Rows, Step
 from wikined.store.arrays import Array
 
 # The names under which version 1 stored some features.
@@ -42,7 +42,7 @@ def is_stepwise(name: str) -> bool:
     return FEATURES[name].group == STEPWISE
 
 
-def feature_rows(passage: Passage, columns: Sequence[str], scores: Array | None = None) -> Array:
+def feature_rows(passage: Rows, columns: Sequence[str], scores: Array | None = None) -> Array:
     """These features as float32, with a row for each candidate of each mention.
 
     They are those of step one, or given its `scores`, those of step two.

@@ -1,11 +1,11 @@
 """Undoing what layout does to words, before names are looked for."""
 
 import re
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from wikined.kb.vocabulary import Vocabulary
 from wikined.store.arrays import Array
 from wikined.text import scripts
 
@@ -25,6 +25,9 @@ _SINGLE_LINE_END = re.compile(r"(?<=\S)[ \t]*+\r?\n(?=[ \t]*+(\S))")
 _WRAPPED_SHARE = 1 / 3
 _SHORTEST_WRAPPED_LINE = 30
 
+# Which of some lower-case words exist.
+Knows = Callable[[Sequence[str]], Array]
+
 
 class Cleaned(NamedTuple):
     """A text, and the place in the original of each of its characters."""
@@ -33,12 +36,12 @@ class Cleaned(NamedTuple):
     origins: Array
 
 
-def clean(text: str, vocabulary: Vocabulary) -> Cleaned:
+def clean(text: str, knows: Knows) -> Cleaned:
     """The text without addresses, with broken words joined and wrapped lines run together."""
     text = without_addresses(text)
     kept = np.ones(len(text), np.bool_)
     pieces, position = [], 0
-    for start, end in _breaks(text, vocabulary):
+    for start, end in _breaks(text, knows):
         pieces.append(text[position:start])
         kept[start:end], position = False, end
     return Cleaned(_unwrapped("".join([*pieces, text[position:]])), np.flatnonzero(kept))
@@ -51,12 +54,12 @@ def without_addresses(text: str) -> str:
     return _ADDRESS.sub(lambda address: _BLANK * len(address[0]), text)
 
 
-def _breaks(text: str, vocabulary: Vocabulary) -> list[tuple[int, int]]:
+def _breaks(text: str, knows: Knows) -> list[tuple[int, int]]:
     """What to cut out at each hyphen that ends a line. "well-known" keeps its hyphen."""
     breaks = []
     for match in _BROKEN_WORD.finditer(text) if "\n" in text else ():
         head, _, tail = (part.lower() for part in match.groups())
-        knows_head, knows_tail, knows_whole = vocabulary.ids([head, tail, head + tail]) >= 0
+        knows_head, knows_tail, knows_whole = knows([head, tail, head + tail])
         is_compound = knows_head and knows_tail and not knows_whole
         breaks.append((match.start(2) + bool(is_compound), match.end(2)))
     return breaks

@@ -1,16 +1,15 @@
 """The learnt finder: trees score each proposed span as a name and as a concept."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
-from wikined.linking.documents import Span
 from wikined.linking.knowledge import Knowledge
-from wikined.linking.mentions.cleaning import clean
 from wikined.linking.mentions.people import People
 from wikined.linking.mentions.proposals import Proposals, propose
-from wikined.linking.mentions.short_forms import with_short_forms
 from wikined.linking.mentions.span_features import span_features
+from wikined.linking.mentions.whole_text import Found, find_in_whole
 from wikined.linking.mentions.words import Words
 from wikined.linking.ranking.forest import Forest
 from wikined.linking.readings import NameReader
@@ -21,7 +20,6 @@ from wikined.store.parts import open_part
 VERSION = "spans/1"  # of the proposals and their features
 FORESTS = ("names", "concepts")
 NAME_THRESHOLD, CONCEPT_THRESHOLD = 0.35, 0.3
-_BLOCK_CHARACTERS = 50_000
 
 
 class Finder:
@@ -39,21 +37,15 @@ class Finder:
             if tuning.facts["has_trees"]:
                 self.names += Forest.open(tuning.folder / "names")
 
-    def find(self, text: str, concepts: bool) -> dict[Span, bool]:
+    def find(self, text: str, concepts: bool) -> Found:
         """The mentions in order, and whether each is a name. None of them overlap."""
-        cleaned, origins = clean(text, self._knowledge.vocabulary)
-        found = {
-            (offset + start, offset + end): is_name
-            for offset, block in _blocks(cleaned)
-            for (start, end), is_name in self._find_in(block, concepts).items()
-        }
-        found = with_short_forms(cleaned, found, self._people.may_shorten)
-        return {
-            (int(origins[start]), int(origins[end - 1]) + 1): is_name
-            for (start, end), is_name in sorted(found.items())
-        }
+        find_in_block = partial(self._find_in, concepts=concepts)
+        return find_in_whole(text, find_in_block, self._knows, self._people.may_shorten)
 
-    def _find_in(self, text: str, concepts: bool) -> dict[Span, bool]:
+    def _knows(self, words: Sequence[str]) -> Array:
+        return self._knowledge.vocabulary.ids(words) >= 0
+
+    def _find_in(self, text: str, concepts: bool) -> Found:
         words = Words(self._knowledge, text)
         spans = propose(words)
         if not len(spans):
@@ -112,17 +104,3 @@ def _choose(spans: Proposals, scores: Array, owners: Array, yields: Array | None
         ):
             continue
         held[:] = row
-
-
-def _blocks(text: str) -> Iterator[tuple[int, str]]:
-    """Stretches of bounded size with their offsets, cut after a line or a sentence if possible."""
-    start = 0
-    while start < len(text):
-        end = start + _BLOCK_CHARACTERS
-        if end < len(text):
-            cuts = (
-                text.rfind(mark, end - _BLOCK_CHARACTERS // 2, end) for mark in ("\n", ". ", " ")
-            )
-            end = next((cut + 1 for cut in cuts if cut >= 0), end)
-        yield start, text[start:end]
-        start = end

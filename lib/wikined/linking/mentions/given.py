@@ -1,12 +1,11 @@
 """Checking the spans, candidates and options that users give."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import index
 from typing import Any
 
 import numpy as np
 
-from wikined.kb.entity_types import TYPES, EntityTypes
 from wikined.linking.documents import ListedCandidate, Span
 from wikined.store.errors import InputError
 from wikined.store.records import whole_number
@@ -19,21 +18,22 @@ def checked_text(text: object) -> str:
     return text if text.isascii() else text.encode("utf-8", "replace").decode()
 
 
-def checked_types(types: str | Iterable[str] | None, model: EntityTypes) -> frozenset[int] | None:
-    """The codes of these types, which may also come as one string with commas."""
+def checked_types(types: str | Iterable[str] | None, known: Sequence[str]) -> frozenset[str] | None:
+    """These types in lower case. They may also come as one string with commas."""
     if types is None:
         return None
     if not isinstance(types, Iterable):
         raise InputError(f"types must be a list of names, not {types!r}")
-    names = [str(name).strip() for name in (types.split(",") if isinstance(types, str) else types)]
-    if not names or any(name.lower() not in TYPES for name in names):
-        raise InputError(f"types must be among {', '.join(TYPES)}, not {','.join(names)!r}")
-    if not model.known:
+    if not known:
         raise InputError(
-            "this model knows no types: it was built by an earlier wikined, or its pages have "
-            "too few infoboxes to learn them from"
+            "this model knows no types: it was built by an earlier wikined, its pages have "
+            "too few infoboxes to learn them from, or its catalogue has no column for them"
         )
-    return frozenset(TYPES.index(name.lower()) for name in names)
+    names = [str(name).strip() for name in (types.split(",") if isinstance(types, str) else types)]
+    wanted = frozenset(map(str.lower, names))
+    if not wanted or not wanted.issubset(map(str.lower, known)):
+        raise InputError(f"types must be among {', '.join(known):.500}, not {','.join(names)!r}")
+    return wanted
 
 
 def checked_spans(text: str, spans: object) -> list[Span]:

@@ -66,16 +66,16 @@ def with_short_forms(text: str, found: dict[Span, bool], shortens: Shortens) -> 
     for match in _INITIAL_AND_WORD.finditer(text):
         if (key := f"{match[1]} {match[2]}".lower()) in initialled:
             added[match.span()] = initialled[key]
-    return _merged(found, added) if added else found
+    return merged(found, added) if added else found
 
 
-def _merged(found: dict[Span, bool], added: dict[Span, bool]) -> dict[Span, bool]:
+def merged(found: dict[Span, bool], added: dict[Span, bool]) -> dict[Span, bool]:
     """Of two spans that overlap, the one that starts first stays, or else the longer."""
-    every, merged, reached = added | found, {}, 0
+    every, kept, reached = added | found, {}, 0
     for start, end in sorted(every, key=lambda span: (span[0], -span[1])):
         if start >= reached:
-            merged[start, end], reached = every[start, end], end
-    return merged
+            kept[start, end], reached = every[start, end], end
+    return kept
 
 
 def antecedents(text: str, spans: Sequence[Span], shortens: Shortens) -> dict[int, Span]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wikined.linking.features.space import Space
-from wikined.linking.passage import Passage
+from wikined.linking.passage import Passage, Rows
 from wikined.linking.ranking.ranker import Ranker, Ranking
 from wikined.linking.results import Contribution, Explanation, Mention, Pull
 from wikined.store.arrays import Array
@@ -12,7 +12,7 @@ _PULLS = 8
 
 
 def explain(
-    ranker: Ranker, passage: Passage, ranking: Ranking, rows: Array, mention: Mention
+    ranker: Ranker, passage: Rows, ranking: Ranking, rows: Array, mention: Mention
 ) -> Explanation:
     """Explain the decision among one mention's `rows`, of which the first is the best."""
     groups = passage.groups
@@ -26,6 +26,9 @@ def explain(
         )
     ]
 
+    if not isinstance(passage, Passage):
+        ordered = tuple(sorted(features, key=lambda feature: -abs(feature.added)))
+        return Explanation(mention, float(ranking.scores[winner]), float(baseline), ordered, (), ())
     space = passage.once(Space)
     direction = space.entities[passage.slot[winner]].astype(np.float64)
     if rivals:

@@ -8,15 +8,16 @@ import numpy as np
 from wikined.linking.features.declared import FEATURES
 from wikined.linking.features.sets import declared_name, feature_rows
 from wikined.linking.groups import Groups
-from wikined.linking.passage import Passage
+from wikined.linking.passage import Rows
 from wikined.linking.ranking.forest import Forest
-from wikined.linking.ranking.scorer import Scorer
+from wikined.linking.ranking.scorer import Scorer, initial_confidence
 from wikined.linking.recipe import stored_recipe, unknown_rule
 from wikined.store.arrays import Array
 from wikined.store.errors import InputError
-from wikined.store.parts import open_part
+from wikined.store.parts import BASE, open_part
 
 DEFAULT_RANKER = "wikipedia"
+CATALOGUE_RANKER = "catalogue_ranker"  # its part
 FORESTS = ("step_one", "step_two", "confidence")
 
 
@@ -33,35 +34,55 @@ class Ranking:
     order: Array
 
 
+def ranker_names(model: Path) -> list[str]:
+    """The data sets that a model and its base were built with."""
+    return sorted(
+        {path.name for home in (model, model / BASE) for path in home.glob("rankers/[!.]*")}
+    )
+
+
+def check_ranker_name(model: Path, name: str) -> None:
+    """Refuse a name that is not among `ranker_names`."""
+    if name not in (known := ranker_names(model)):
+        raise InputError(f"{model} has no ranker {name!r}; it has: {', '.join(known) or 'none'}")
+
+
 class Ranker:
     """Scores candidates in two steps (Section 3.1.2)."""
 
-    def __init__(self, model: Path, name: str) -> None:
-        known = sorted(path.name for path in (model / "rankers").glob("[!.]*"))
-        if known and name not in known:
-            raise InputError(f"{model} has no ranker {name!r}; it has: {', '.join(known)}")
-        part = open_part(model, f"rankers/{name}")
+    @classmethod
+    def named(cls, model: Path, name: str) -> "Ranker":
+        """The ranker of a wiki's entities that a data set trained."""
+        if ranker_names(model):
+            check_ranker_name(model, name)
+        return cls(model, f"rankers/{name}")
+
+    def __init__(self, model: Path, part_name: str) -> None:
+        part = open_part(model, part_name)
         if "same_as" in part.facts:
             part = open_part(model, f"rankers/{part.facts['same_as']}")
+        self.part = part
         self.recipe = stored_recipe(part.facts, str(part.folder))
         self.stored_names: list[str] = list(part.facts["features"])
-        self._columns = list(map(declared_name, self.stored_names))
-        for unknown in (name for name in self._columns if name not in FEATURES):
+        self.columns = list(map(declared_name, self.stored_names))
+        for unknown in (name for name in self.columns if name not in FEATURES):
             raise unknown_rule(str(part.folder), "feature", unknown)
-        one, two, self._confidence = (Forest.open(part.folder / forest) for forest in FORESTS)
-        self.step_one = Scorer(one, self._columns, self.recipe.loss)
-        self.step_two = Scorer(two, self._columns, self.recipe.loss)
+        one, two, self.confidence = (Forest.open(part.folder / forest) for forest in FORESTS)
+        self.step_one = Scorer(one, self.columns, self.recipe.loss)
+        self.step_two = Scorer(two, self.columns, self.recipe.loss)
 
-    def rank(self, passage: Passage) -> Ranking:
+    def rank(self, passage: Rows) -> Ranking:
         """Score every row of a passage."""
         groups = passage.groups
-        first = self.step_one.score(feature_rows(passage, self._columns))
-        rows = feature_rows(passage, self._columns, first)
+        first = self.step_one.score(feature_rows(passage, self.columns))
+        rows = feature_rows(passage, self.columns, first)
         scores = self.step_two.score(rows)
         if not np.isfinite(scores).all():  # as with a damaged, negative count
             raise FloatingPointError("a score is not a number")
 
-        log_odds = self._confidence.score(winner_rows(groups, rows, scores))
+        judged = winner_rows(groups, rows, scores)
+        log_odds = self.confidence.score(judged)
+        log_odds += initial_confidence(judged, self.columns, self.recipe.loss)
         best = np.repeat(1 / (1 + np.exp(-log_odds)), groups.sizes[groups.sizes > 0])
         shares = groups.softmax(scores)
         top = groups.best(shares)

@@ -1,0 +1,1 @@
+"""Fitting what links to a catalogue."""

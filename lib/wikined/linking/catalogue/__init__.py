@@ -1,0 +1,1 @@
+"""Linking to the entries of a catalogue, which is laid over the wiki of its base, if any."""

@@ -1,0 +1,99 @@
+"""The words around mentions, against the descriptions of their candidates."""
+
+from functools import cached_property
+
+import numpy as np
+
+from wikined.kb.entry_names import WordClass
+from wikined.linking.catalogue.catalogue import Catalogue
+from wikined.linking.catalogue.passage import CataloguePassage
+from wikined.linking.knowledge import unit
+from wikined.store.arrays import Array
+from wikined.text import typography
+from wikined.text.characters import Texts
+from wikined.text.typography import Typography
+
+_REACH = 150  # words on each side
+_HALF_DISTANCE = 12
+_SENTENCE_DISTANCE = 12  # what the end of a sentence adds, in words
+
+
+class Surroundings:
+    """A text's words, weighted by how near to a mention they stand."""
+
+    def __init__(self, catalogue: Catalogue, text: str) -> None:
+        self._catalogue = catalogue
+        self._starts, self._ends, self._words = catalogue.tokenizer.tokenize(text)
+        gaps = Typography.of(Texts.of(text), self._starts, self._ends).gaps[:-1]
+        self._places = np.cumsum(1 + _SENTENCE_DISTANCE * (gaps >= typography.DOT))
+        self._informs = catalogue.word_classes(self._words) != WordClass.FUNCTION
+
+    def nearness(self, start: int, end: int) -> tuple[slice, Array]:
+        """The words around a span, and their weights. Its own and function words have none."""
+        first, last = self._ends.searchsorted(start, "right"), self._starts.searchsorted(end)
+        around = slice(max(first - _REACH, 0), last + _REACH)
+        if first >= last:
+            return around, np.zeros(len(self._places[around]))
+        places = self._places[around]
+        distances = np.maximum(self._places[first] - places, places - self._places[last - 1])
+        weights = 1 / (1 + (distances / _HALF_DISTANCE) ** 2)
+        return around, weights * (distances > 0) * self._informs[around]
+
+    def direction(self, start: int, end: int) -> Array:
+        """The mean vector of the words around a span."""
+        around, weights = self.nearness(start, end)
+        return unit(weights @ self._catalogue.directions(self._words[around]))
+
+    def overlaps(self, start: int, end: int, entries: Array) -> Array:
+        """For each entry, the weight of its describing words around a span."""
+        around, weights = self.nearness(start, end)
+        owners, words = self._catalogue.names.words_of_entries.joined(entries)
+        shared = np.isin(words, self._word_ids[around])
+        owners, words = owners[shared], words[shared]
+        nearest = ((words[:, None] == self._word_ids[around]) * weights).max(axis=1, initial=0)
+        weights = nearest * self._catalogue.description_weights(words)
+        return np.log1p(np.bincount(owners, weights, len(entries)))
+
+    @cached_property
+    def _word_ids(self) -> Array:
+        return self._catalogue.word_ids(self._catalogue.stems(self._words))
+
+
+def description_direction(catalogue: Catalogue, entry: int) -> Array:
+    """The mean vector of an entry's describing words; zeros if it has none."""
+    _, words = catalogue.names.words_of_entries.joined(np.array([entry]))
+    vectors = catalogue.directions(list(map(catalogue.word, words.tolist())))
+    return unit(catalogue.description_weights(words) @ vectors)
+
+
+class Context:
+    """Descriptions only decide between namesakes: a mention's rows with its most similar name."""
+
+    def __init__(self, passage: CataloguePassage) -> None:
+        self._passage, groups, matches = passage, passage.groups, passage.matches
+        is_best = matches.similarity >= groups.best(matches.similarity) - 0.1
+        is_described = passage.catalogue.names.words_of_entries.sizes(matches.entry) > 0
+        rows = np.flatnonzero(is_best & is_described & (groups.total(is_best * 1) > 1))
+        mentions, starts = np.unique(groups.mention[rows], return_index=True)
+        spans = [passage.spans[mention] for mention in mentions]
+        self._contests = list(zip(spans, np.split(rows, starts[1:]), strict=False))
+
+    def overlap(self) -> Array:
+        """For each row, the weight of the describing words that the text has."""
+        values, entries = np.zeros(len(self._passage.slot)), self._passage.matches.entry
+        for span, rows in self._contests:
+            values[rows] = self._surroundings.overlaps(*span, entries[rows])
+        return values
+
+    def fit(self) -> Array:
+        """For each row, the cosine between its description and the words around."""
+        values, entries = np.zeros(len(self._passage.slot)), self._passage.matches.entry
+        catalogue = self._passage.catalogue
+        for span, rows in self._contests if catalogue.has_vectors else ():
+            described = [description_direction(catalogue, entry) for entry in entries[rows]]
+            values[rows] = np.array(described) @ self._surroundings.direction(*span)
+        return values
+
+    @cached_property
+    def _surroundings(self) -> Surroundings:
+        return Surroundings(self._passage.catalogue, self._passage.text)

@@ -1,0 +1,120 @@
+"""A user's corrections: a small table that blocks, forces or limits links without a build."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from wikined.linking.layer import Ranked, identity, put_first
+from wikined.linking.mentions.cleaning import without_addresses
+from wikined.linking.mentions.short_forms import merged
+from wikined.linking.mentions.whole_text import Found
+from wikined.linking.results import Candidate
+from wikined.store.arrays import offsets_of
+from wikined.store.errors import InputError
+from wikined.store.records import Record, read_records
+from wikined.text.characters import Texts, to_codes
+from wikined.text.hashing import hash_texts, prefix_hashes
+from wikined.text.matching import LONGEST_MATCH, PhraseSet
+from wikined.text.surfaces import LOWER, cased_key, surface_key
+from wikined.text.tokens import Tokenizer
+
+_ACTIONS = {
+    "block": "a name, an entity or both",
+    "force": "a name and an entity",
+    "only": "an entity and no name",
+}
+
+_Identity = tuple[str | None, ...]
+
+
+class _Rule(NamedTuple):
+    name: str
+    entity: Candidate | None
+
+
+class Corrections:
+    """`look_up` gives the entity of a title or id as a sure candidate, or raises InputError."""
+
+    def __init__(self, path: Path | None, look_up: Callable[[str], Candidate]) -> None:
+        self._blocked_entities: set[_Identity] = set()
+        self._only: set[_Identity] = set()
+        self._blocks: dict[str, list[_Rule]] = {}
+        self._forces: dict[str, list[_Rule]] = {}
+        for record in read_records(path, ["action"], file_format="csv") if path else ():
+            try:
+                self._add(record, look_up)
+            except InputError as error:
+                raise record.fault(error) from None
+        self.is_empty = not (self._blocked_entities or self._only or self._blocks or self._forces)
+        if self._forces:
+            names = list(self._forces)
+            texts = Texts(to_codes("".join(names)), offsets_of(list(map(len, names))))
+            keys = np.unique(hash_texts(LOWER, texts))
+            self._phrases = PhraseSet.build(keys, [prefix_hashes(texts)])
+
+    def _add(self, record: Record, look_up: Callable[[str], Candidate]) -> None:
+        action, name, title = (
+            record.fields.get(n, "").strip() for n in ("action", "name", "entity")
+        )
+        if (action := action.lower()) not in _ACTIONS:
+            raise InputError(f"the action must be block, force or only, not {action!r}")
+        fits = {"block": name or title, "force": name and title, "only": title and not name}
+        if not fits[action]:
+            raise InputError(f"{action} takes {_ACTIONS[action]}")
+        if len(name) > LONGEST_MATCH:
+            raise InputError(f"a name may have at most {LONGEST_MATCH} characters")
+        entity = look_up(title) if title else None
+        if entity and not name:
+            (self._only if action == "only" else self._blocked_entities).add(identity(entity))
+            return
+        rule = _Rule(cased_key(name), entity)
+        rules = (self._forces if action == "force" else self._blocks).setdefault(
+            surface_key(name), []
+        )
+        if action == "force" and any(one.name == rule.name and one != rule for one in rules):
+            raise InputError(f"an earlier line forces {name!r} to another entity")
+        rules.append(rule)
+
+    def correct_found(self, text: str, found: Found) -> Found:
+        """With each forced name, unless it lies in a longer mention, and without blocked ones."""
+        if self._forces:
+            texts = Texts.of(without_addresses(text))
+            matches = self._phrases.find(texts, *Tokenizer("").spans(texts))
+            spans = zip(matches.starts.tolist(), matches.ends.tolist(), strict=True)
+            forced = {span: True for span in spans if _rules(self._forces, text[slice(*span)])}
+            found = merged(found, forced)
+        if not self._blocks:
+            return found
+        return {
+            span: kind for span, kind in found.items() if not self._blocks_all(text[slice(*span)])
+        }
+
+    def forced(self, name: str, candidates: Ranked) -> Ranked:
+        """The candidates, after the entity that the name is forced to."""
+        entities = [rule.entity for rule in _rules(self._forces, name) if rule.entity]
+        return put_first((entities[0],), candidates) if entities else candidates
+
+    def allows(self, name: str, candidate: Candidate) -> bool:
+        """Whether the name may be linked to this entity."""
+        own = identity(candidate)
+        if any(one.entity and identity(one.entity) == own for one in _rules(self._forces, name)):
+            return True
+        blocks = _rules(self._blocks, name)
+        if any(one.entity is None or identity(one.entity) == own for one in blocks):
+            return False
+        return own not in self._blocked_entities and (not self._only or own in self._only)
+
+    def _blocks_all(self, name: str) -> bool:
+        is_blocked = any(rule.entity is None for rule in _rules(self._blocks, name))
+        return is_blocked and not _rules(self._forces, name)
+
+
+def _rules(by_key: dict[str, list[_Rule]], written: str) -> list[_Rule]:
+    """A rule in lower case fits any case; one with capitals fits them, or all capitals."""
+    if not by_key or len(written) > LONGEST_MATCH:
+        return []
+    rules, cased = by_key.get(surface_key(written), []), cased_key(written)
+    fitting = [one for one in rules if one.name == cased or one.name.islower() or cased.isupper()]
+    return sorted(fitting, key=lambda rule: rule.name != cased)

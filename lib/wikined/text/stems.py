@@ -1,0 +1,57 @@
+"""Words as a catalogue compares them: without case, accents and plural, and in any order."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from wikined.store.arrays import Array
+from wikined.text.hashing import hash_strings
+from wikined.text.surfaces import EXACT, LOOSE
+
+# Stored with a catalogue's names. Any change to the stems, bags or trigrams needs a new version.
+STEMS_VERSION = 1
+# What "cancer of the breast" and "Parkinson's disease" hold besides the words that count.
+FILLERS = frozenset(("of", "the", "s"))
+
+_ROMAN = dict(zip("i ii iii iv v vi vii viii ix".split(), "123456789", strict=True))  # noqa: SIM905
+_PLURALS = (("ies", "y"), ("sses", "ss"), ("shes", "sh"), ("xes", "x"), ("men", "man"), ("s", ""))
+_SINGULAR_ENDINGS = ("ss", "us", "is")
+_SHORTEST_PLURAL = 4
+_ODD = np.uint64(0xBF58476D1CE4E5B9)
+
+
+@lru_cache(100_000)
+def stem(word: str, is_english: bool) -> str:
+    """A word in the loose form. English loses its plural; other endings count as near spellings."""
+    word = LOOSE.spell(word)
+    if is_english and len(word) >= _SHORTEST_PLURAL and not word.endswith(_SINGULAR_ENDINGS):
+        for plural, singular in _PLURALS:
+            if word.endswith(plural):
+                return word.removesuffix(plural) + singular
+    return _ROMAN.get(word, word)
+
+
+def mixed(hashes: Array) -> Array:
+    """Hashes whose sums no longer collide, as those of a polynomial hash would."""
+    hashes = (hashes ^ hashes >> np.uint64(31)) * _ODD
+    return np.asarray(hashes ^ hashes >> np.uint64(29))
+
+
+def stem_hashes(stems: Sequence[str]) -> Array:
+    """A hash for each stem, which is 0 for a filler. Their sum is the hash of a *bag* of words."""
+    counts = np.fromiter((one not in FILLERS for one in stems), np.bool_, len(stems))
+    return mixed(hash_strings(EXACT, stems)) * counts
+
+
+def bag_hashes(hashes: Array, starts: Array, ends: Array) -> Array:
+    """The hash of each range of these words, whatever their order."""
+    sums = np.append(np.uint64(0), np.cumsum(hashes, dtype=np.uint64))
+    return np.asarray(sums[ends] - sums[starts])
+
+
+def trigrams(codes: Array) -> tuple[Array, Array]:
+    """For words between single spaces: where each trigram of a word starts, and its 32-bit hash."""
+    places = np.flatnonzero(codes[1:-1] != ord(" "))
+    first, second, third = (codes[places + step].astype(np.uint64) for step in range(3))
+    return places, mixed(first << np.uint64(42) | second << np.uint64(21) | third) >> np.uint64(32)

@@ -1,0 +1,145 @@
+"""A catalogue: a table with a row for each of the user's own entities."""
+
+import ast
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from wikined.store.errors import InputError
+from wikined.store.lines import suffix
+from wikined.store.records import FORMATS, Record, read_records, whole_number
+from wikined.text.sentences import first_sentence
+from wikined.wiki.articles import LINK
+
+ENTRIES = pa.schema(
+    [
+        ("id", pa.string()),
+        ("title", pa.string()),
+        ("aliases", pa.list_(pa.string())),
+        ("type", pa.string()),
+        ("url", pa.string()),
+        ("description", pa.string()),
+        ("text", pa.string()),
+        ("links", pa.list_(LINK)),  # one that is not in the text has no start and end
+    ]
+)
+LONGEST_NAME = 1000
+_LONGEST_TEXT = 200_000
+_NAME_FIELDS = ("title", "name")
+# Pages with this many links in their text, or half of them, can train vectors and a ranker.
+_LINKED_PAGES = 50
+
+Entry = dict[str, Any]
+
+
+def is_table(path: Path) -> bool:
+    """Whether a file's name is that of a table, and so not of a MediaWiki dump."""
+    return suffix(path) in FORMATS
+
+
+def are_linked_pages(paths: Iterable[Path]) -> bool:
+    """Whether these tables are pages that link each other as a wiki's do."""
+    rows = linked = 0
+    for path in paths:
+        for record in read_records(path, _NAME_FIELDS, on_fault=lambda _: None):
+            links = record.fields.get("links")
+            rows += 1
+            linked += isinstance(links, list) and any(map(_has_offsets, links))
+            if linked >= _LINKED_PAGES:
+                return True
+    return 2 * linked > rows
+
+
+def read_entries(paths: Iterable[Path]) -> Iterator[Entry]:
+    """The rows of these files, as `ENTRIES` has them. A faulty one stops the reading."""
+    first_uses: dict[str, tuple[Path, str, int]] = {}
+    for path in paths:
+        for record in read_records(path, _NAME_FIELDS):
+            try:
+                entry = _entry(record.fields)
+            except ValueError as error:
+                raise record.fault(error) from None
+            if entry["id"] in first_uses:
+                earlier = Record({}, *first_uses[entry["id"]]).place
+                raise record.fault(f"the id {entry['id']!r} is already that of {earlier}")
+            if entry["id"] is not None:
+                first_uses[entry["id"]] = record[1:]
+            yield entry
+
+
+def check_catalogue(paths: list[Path], may_be_empty: bool) -> None:
+    """Refuse a file that is no table, a faulty row, and a catalogue without rows."""
+    for path in (path for path in paths if not is_table(path)):
+        raise InputError(
+            f"{path} is not a catalogue (.csv, .tsv, .jsonl or .parquet). A dump cannot be "
+            "built with --base, or in the folder of a catalogue"
+        )
+    if not sum(1 for _ in read_entries(paths)) and not may_be_empty:
+        raise InputError(f"{paths[0]} has no rows under its header")
+
+
+def _entry(fields: dict[str, Any]) -> Entry:
+    title = _line(fields, "title") or _line(fields, "name")
+    if title is None or not any(map(str.isalnum, title)):
+        raise ValueError("the title or name is empty, or has no letter or digit")
+    description, text = (_text(fields, field) for field in ("description", "text"))
+    aliases = [_line({"aliases": alias}, "aliases") for alias in _list(fields, "aliases")]
+    # A table may have both columns, and then the name is one more.
+    aliases = [alias for alias in (*aliases, _line(fields, "name")) if alias not in (None, title)]
+    return {
+        "id": _line(fields, "id"),
+        "title": title,
+        "aliases": list(dict.fromkeys(aliases)),
+        "type": _line(fields, "type"),
+        "url": _line(fields, "url", _LONGEST_TEXT),
+        "description": description.strip() or first_sentence(text) or None,
+        "text": text if text.strip() else description,
+        "links": [_link(link, len(text or description)) for link in _list(fields, "links")],
+    }
+
+
+def _text(fields: dict[str, Any], field: str, longest: int = _LONGEST_TEXT) -> str:
+    value = fields.get(field)
+    if value is None or value != value:  # pandas writes NaN for an empty cell
+        return ""
+    if isinstance(value, bool | list | dict):
+        raise ValueError(f'"{field}" must be text, not {value!r:.40}')
+    text = str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    if len(text) > longest:
+        raise ValueError(f'"{field}" is longer than {longest:,} characters')
+    return text.encode("utf-8", "replace").decode()  # JSON can spell half a surrogate pair
+
+
+def _line(fields: dict[str, Any], field: str, longest: int = LONGEST_NAME) -> str | None:
+    return " ".join(_text(fields, field, longest).split()) or None
+
+
+def _list(fields: dict[str, Any], field: str) -> list[Any]:
+    """A list, a cell that spells one as JSON or pandas does, or a cell that is split at "|"."""
+    if isinstance(value := fields.get(field), list):
+        return value
+    cell = _text(fields, field).strip()
+    if cell.startswith(("['", '["', "[{", "[]")):
+        try:
+            return list(ast.literal_eval(cell))
+        except (ValueError, SyntaxError, MemoryError, RecursionError):
+            raise ValueError(f'"{field}" begins like a list, but is none: {cell:.40}') from None
+    return [item for item in cell.split("|") if item.strip()]
+
+
+def _has_offsets(link: object) -> bool:
+    return isinstance(link, dict) and (link.get("start"), link.get("end")) != (None, None)
+
+
+def _link(link: Any, length: int) -> dict[str, Any]:
+    fields = link if isinstance(link, dict) else {"target": link}
+    if (target := _line(fields, "target")) is None:
+        raise ValueError('a link has no "target"')
+    if not _has_offsets(link):
+        return {"start": None, "end": None, "target": target}
+    start, end = whole_number(link.get("start")), whole_number(link.get("end"))
+    if start is None or end is None or not 0 <= start < end <= length:
+        raise ValueError(f"the link to {target!r} does not lie within the text")
+    return {"start": start, "end": end, "target": target}
