@@ -340,6 +340,8 @@ stages:
         - lib/wikined/datasets/xmlfile.py
         - lib/wikined/kb/entities.py
         - lib/wikined/kb/entity_types.py
+        - lib/wikined/kb/entries.py
+        - lib/wikined/kb/known_entities.py
         - lib/wikined/kb/stored.py
         - lib/wikined/learning/stored_documents.py
         - lib/wikined/linking/documents.py
@@ -372,8 +374,11 @@ stages:
       - lib/wikined/kb/dictionary.py
       - lib/wikined/kb/entities.py
       - lib/wikined/kb/entity_types.py
+      - lib/wikined/kb/entries.py
+      - lib/wikined/kb/entry_names.py
       - lib/wikined/kb/graph.py
       - lib/wikined/kb/stored.py
+      - lib/wikined/kb/tallies.py
       - lib/wikined/kb/usage.py
       - lib/wikined/kb/vocabulary.py
       - lib/wikined/learning/annotated.py
@@ -389,6 +394,10 @@ stages:
       - lib/wikined/learning/thinning.py
       - lib/wikined/learning/variations.py
       - lib/wikined/linking/candidates.py
+      - lib/wikined/linking/catalogue/catalogue.py
+      - lib/wikined/linking/catalogue/context.py
+      - lib/wikined/linking/catalogue/matches.py
+      - lib/wikined/linking/catalogue/passage.py
       - lib/wikined/linking/documents.py
       - lib/wikined/linking/evidence.py
       - lib/wikined/linking/features
@@ -400,6 +409,7 @@ stages:
       - lib/wikined/linking/mentions/proposals.py
       - lib/wikined/linking/mentions/short_forms.py
       - lib/wikined/linking/mentions/span_features.py
+      - lib/wikined/linking/mentions/whole_text.py
       - lib/wikined/linking/mentions/words.py
       - lib/wikined/linking/passage.py
       - lib/wikined/linking/passage_reader.py
@@ -416,6 +426,7 @@ stages:
       - lib/wikined/text/hashing.py
       - lib/wikined/text/matching.py
       - lib/wikined/text/scripts.py
+      - lib/wikined/text/stems.py
       - lib/wikined/text/surfaces.py
       - lib/wikined/text/titles.py
       - lib/wikined/text/tokens.py
@@ -444,8 +455,11 @@ stages:
         - lib/wikined/kb/dictionary.py
         - lib/wikined/kb/entities.py
         - lib/wikined/kb/entity_types.py
+        - lib/wikined/kb/entries.py
+        - lib/wikined/kb/entry_names.py
         - lib/wikined/kb/graph.py
         - lib/wikined/kb/stored.py
+        - lib/wikined/kb/tallies.py
         - lib/wikined/kb/usage.py
         - lib/wikined/kb/vocabulary.py
         - lib/wikined/learning/annotated.py
@@ -461,6 +475,10 @@ stages:
         - lib/wikined/learning/thinning.py
         - lib/wikined/learning/variations.py
         - lib/wikined/linking/candidates.py
+        - lib/wikined/linking/catalogue/catalogue.py
+        - lib/wikined/linking/catalogue/context.py
+        - lib/wikined/linking/catalogue/matches.py
+        - lib/wikined/linking/catalogue/passage.py
         - lib/wikined/linking/documents.py
         - lib/wikined/linking/evidence.py
         - lib/wikined/linking/features
@@ -472,6 +490,7 @@ stages:
         - lib/wikined/linking/mentions/proposals.py
         - lib/wikined/linking/mentions/short_forms.py
         - lib/wikined/linking/mentions/span_features.py
+        - lib/wikined/linking/mentions/whole_text.py
         - lib/wikined/linking/mentions/words.py
         - lib/wikined/linking/passage.py
         - lib/wikined/linking/passage_reader.py
@@ -488,6 +507,7 @@ stages:
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
         - lib/wikined/text/scripts.py
+        - lib/wikined/text/stems.py
         - lib/wikined/text/surfaces.py
         - lib/wikined/text/titles.py
         - lib/wikined/text/tokens.py
@@ -519,8 +539,11 @@ stages:
         - lib/wikined/kb/dictionary.py
         - lib/wikined/kb/entities.py
         - lib/wikined/kb/entity_types.py
+        - lib/wikined/kb/entries.py
+        - lib/wikined/kb/entry_names.py
         - lib/wikined/kb/graph.py
         - lib/wikined/kb/stored.py
+        - lib/wikined/kb/tallies.py
         - lib/wikined/kb/usage.py
         - lib/wikined/kb/vocabulary.py
         - lib/wikined/learning/annotated.py
@@ -534,6 +557,10 @@ stages:
         - lib/wikined/learning/thinning.py
         - lib/wikined/learning/variations.py
         - lib/wikined/linking/candidates.py
+        - lib/wikined/linking/catalogue/catalogue.py
+        - lib/wikined/linking/catalogue/context.py
+        - lib/wikined/linking/catalogue/matches.py
+        - lib/wikined/linking/catalogue/passage.py
         - lib/wikined/linking/documents.py
         - lib/wikined/linking/evidence.py
         - lib/wikined/linking/features
@@ -545,6 +572,7 @@ stages:
         - lib/wikined/linking/mentions/proposals.py
         - lib/wikined/linking/mentions/short_forms.py
         - lib/wikined/linking/mentions/span_features.py
+        - lib/wikined/linking/mentions/whole_text.py
         - lib/wikined/linking/mentions/words.py
         - lib/wikined/linking/passage.py
         - lib/wikined/linking/passage_reader.py
@@ -560,6 +588,7 @@ stages:
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
         - lib/wikined/text/scripts.py
+        - lib/wikined/text/stems.py
         - lib/wikined/text/surfaces.py
         - lib/wikined/text/titles.py
         - lib/wikined/text/tokens.py
@@ -592,8 +621,11 @@ stages:
         - lib/wikined/kb/dictionary.py
         - lib/wikined/kb/entities.py
         - lib/wikined/kb/entity_types.py
+        - lib/wikined/kb/entries.py
+        - lib/wikined/kb/entry_names.py
         - lib/wikined/kb/graph.py
         - lib/wikined/kb/stored.py
+        - lib/wikined/kb/tallies.py
         - lib/wikined/kb/usage.py
         - lib/wikined/kb/vocabulary.py
         - lib/wikined/learning/annotated.py
@@ -602,6 +634,7 @@ stages:
         - lib/wikined/learning/examples.py
         - lib/wikined/learning/feature_params.py
         - lib/wikined/learning/feature_table.py
+        - lib/wikined/learning/labelled_names.py
         - lib/wikined/learning/name_habits.py
         - lib/wikined/learning/rank_params.py
         - lib/wikined/learning/slips.py
@@ -610,17 +643,23 @@ stages:
         - lib/wikined/learning/training.py
         - lib/wikined/learning/variations.py
         - lib/wikined/linking/candidates.py
+        - lib/wikined/linking/catalogue/catalogue.py
+        - lib/wikined/linking/catalogue/context.py
+        - lib/wikined/linking/catalogue/matches.py
+        - lib/wikined/linking/catalogue/passage.py
         - lib/wikined/linking/documents.py
         - lib/wikined/linking/evidence.py
         - lib/wikined/linking/features
         - lib/wikined/linking/groups.py
         - lib/wikined/linking/knowledge.py
+        - lib/wikined/linking/labelled_names.py
         - lib/wikined/linking/mentions/cleaning.py
         - lib/wikined/linking/mentions/finder.py
         - lib/wikined/linking/mentions/people.py
         - lib/wikined/linking/mentions/proposals.py
         - lib/wikined/linking/mentions/short_forms.py
         - lib/wikined/linking/mentions/span_features.py
+        - lib/wikined/linking/mentions/whole_text.py
         - lib/wikined/linking/mentions/words.py
         - lib/wikined/linking/passage.py
         - lib/wikined/linking/passage_reader.py
@@ -638,6 +677,7 @@ stages:
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
         - lib/wikined/text/scripts.py
+        - lib/wikined/text/stems.py
         - lib/wikined/text/surfaces.py
         - lib/wikined/text/titles.py
         - lib/wikined/text/tokens.py
@@ -671,8 +711,11 @@ stages:
         - lib/wikined/kb/dictionary.py
         - lib/wikined/kb/entities.py
         - lib/wikined/kb/entity_types.py
+        - lib/wikined/kb/entries.py
+        - lib/wikined/kb/entry_names.py
         - lib/wikined/kb/graph.py
         - lib/wikined/kb/stored.py
+        - lib/wikined/kb/tallies.py
         - lib/wikined/kb/usage.py
         - lib/wikined/kb/vocabulary.py
         - lib/wikined/learning/annotated.py
@@ -680,6 +723,7 @@ stages:
         - lib/wikined/learning/completion.py
         - lib/wikined/learning/examples.py
         - lib/wikined/learning/feature_table.py
+        - lib/wikined/learning/labelled_names.py
         - lib/wikined/learning/name_habits.py
         - lib/wikined/learning/rank_params.py
         - lib/wikined/learning/slips.py
@@ -689,17 +733,23 @@ stages:
         - lib/wikined/learning/training.py
         - lib/wikined/learning/variations.py
         - lib/wikined/linking/candidates.py
+        - lib/wikined/linking/catalogue/catalogue.py
+        - lib/wikined/linking/catalogue/context.py
+        - lib/wikined/linking/catalogue/matches.py
+        - lib/wikined/linking/catalogue/passage.py
         - lib/wikined/linking/documents.py
         - lib/wikined/linking/evidence.py
         - lib/wikined/linking/features
         - lib/wikined/linking/groups.py
         - lib/wikined/linking/knowledge.py
+        - lib/wikined/linking/labelled_names.py
         - lib/wikined/linking/mentions/cleaning.py
         - lib/wikined/linking/mentions/finder.py
         - lib/wikined/linking/mentions/people.py
         - lib/wikined/linking/mentions/proposals.py
         - lib/wikined/linking/mentions/short_forms.py
         - lib/wikined/linking/mentions/span_features.py
+        - lib/wikined/linking/mentions/whole_text.py
         - lib/wikined/linking/mentions/words.py
         - lib/wikined/linking/passage.py
         - lib/wikined/linking/passage_reader.py
@@ -717,6 +767,7 @@ stages:
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
         - lib/wikined/text/scripts.py
+        - lib/wikined/text/stems.py
         - lib/wikined/text/surfaces.py
         - lib/wikined/text/titles.py
         - lib/wikined/text/tokens.py
@@ -771,8 +822,12 @@ stages:
         - lib/wikined/kb/dictionary.py
         - lib/wikined/kb/entities.py
         - lib/wikined/kb/entity_types.py
+        - lib/wikined/kb/entries.py
+        - lib/wikined/kb/entry_names.py
         - lib/wikined/kb/graph.py
+        - lib/wikined/kb/known_entities.py
         - lib/wikined/kb/stored.py
+        - lib/wikined/kb/tallies.py
         - lib/wikined/kb/usage.py
         - lib/wikined/kb/vocabulary.py
         - lib/wikined/learning/stored_documents.py
@@ -787,6 +842,7 @@ stages:
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
         - lib/wikined/text/scripts.py
+        - lib/wikined/text/stems.py
         - lib/wikined/text/surfaces.py
         - lib/wikined/text/titles.py
         - lib/wikined/text/tokens.py

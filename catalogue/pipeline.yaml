@@ -15,6 +15,49 @@ stages:
       - model/base
     deps:
       - stages/base.py
+      - lib/wikined/embedding/vectors.py
+      - lib/wikined/kb/dictionary.py
+      - lib/wikined/kb/entities.py
+      - lib/wikined/kb/entity_types.py
+      - lib/wikined/kb/entries.py
+      - lib/wikined/kb/entry_names.py
+      - lib/wikined/kb/graph.py
+      - lib/wikined/kb/stored.py
+      - lib/wikined/kb/tallies.py
+      - lib/wikined/kb/usage.py
+      - lib/wikined/kb/vocabulary.py
+      - lib/wikined/learning/base.py
+      - lib/wikined/linking/candidates.py
+      - lib/wikined/linking/catalogue
+      - lib/wikined/linking/documents.py
+      - lib/wikined/linking/evidence.py
+      - lib/wikined/linking/features
+      - lib/wikined/linking/groups.py
+      - lib/wikined/linking/knowledge.py
+      - lib/wikined/linking/mentions/cleaning.py
+      - lib/wikined/linking/mentions/people.py
+      - lib/wikined/linking/mentions/short_forms.py
+      - lib/wikined/linking/mentions/whole_text.py
+      - lib/wikined/linking/passage.py
+      - lib/wikined/linking/passage_reader.py
+      - lib/wikined/linking/ranking/forest.py
+      - lib/wikined/linking/ranking/forest_kernel.py
+      - lib/wikined/linking/ranking/ranker.py
+      - lib/wikined/linking/ranking/scorer.py
+      - lib/wikined/linking/readings.py
+      - lib/wikined/linking/recipe.py
+      - lib/wikined/linking/sections.py
+      - lib/wikined/store/arrays.py
+      - lib/wikined/text/characters.py
+      - lib/wikined/text/hashing.py
+      - lib/wikined/text/matching.py
+      - lib/wikined/text/scripts.py
+      - lib/wikined/text/stems.py
+      - lib/wikined/text/surfaces.py
+      - lib/wikined/text/titles.py
+      - lib/wikined/text/tokens.py
+      - lib/wikined/text/typography.py
+      - lib/wikined/wiki/site.py
 
   entries:
     desc: The catalogue's rows, after those of the base
@@ -28,6 +71,70 @@ stages:
       - ${dump}
       - artifacts/documents/base
       - stages/entries.py
+      - lib/wikined/embedding/vectors.py
+      - lib/wikined/kb/build_entries.py
+      - lib/wikined/kb/dictionary.py
+      - lib/wikined/kb/entities.py
+      - lib/wikined/kb/entity_types.py
+      - lib/wikined/kb/entries.py
+      - lib/wikined/kb/entry_names.py
+      - lib/wikined/kb/graph.py
+      - lib/wikined/kb/stored.py
+      - lib/wikined/kb/tallies.py
+      - lib/wikined/kb/usage.py
+      - lib/wikined/kb/vocabulary.py
+      - lib/wikined/learning/base.py
+      - lib/wikined/learning/catalogue/params.py
+      - lib/wikined/linking/candidates.py
+      - lib/wikined/linking/catalogue
+      - lib/wikined/linking/documents.py
+      - lib/wikined/linking/evidence.py
+      - lib/wikined/linking/features
+      - lib/wikined/linking/groups.py
+      - lib/wikined/linking/knowledge.py
+      - lib/wikined/linking/mentions/cleaning.py
+      - lib/wikined/linking/mentions/people.py
+      - lib/wikined/linking/mentions/short_forms.py
+      - lib/wikined/linking/mentions/whole_text.py
+      - lib/wikined/linking/passage.py
+      - lib/wikined/linking/passage_reader.py
+      - lib/wikined/linking/ranking/forest.py
+      - lib/wikined/linking/ranking/forest_kernel.py
+      - lib/wikined/linking/ranking/ranker.py
+      - lib/wikined/linking/ranking/scorer.py
+      - lib/wikined/linking/readings.py
+      - lib/wikined/linking/recipe.py
+      - lib/wikined/linking/sections.py
+      - lib/wikined/store/arrays.py
+      - lib/wikined/store/batches.py
+      - lib/wikined/store/lines.py
+      - lib/wikined/store/records
+      - lib/wikined/store/tables.py
+      - lib/wikined/text/characters.py
+      - lib/wikined/text/columns.py
+      - lib/wikined/text/hashing.py
+      - lib/wikined/text/matching.py
+      - lib/wikined/text/scripts.py
+      - lib/wikined/text/sentences.py
+      - lib/wikined/text/stems.py
+      - lib/wikined/text/surfaces.py
+      - lib/wikined/text/titles.py
+      - lib/wikined/text/tokens.py
+      - lib/wikined/text/typography.py
+      - lib/wikined/wiki/articles.py
+      - lib/wikined/wiki/catalogue.py
+      - lib/wikined/wiki/dump/bzip2_blocks.py
+      - lib/wikined/wiki/dump/files.py
+      - lib/wikined/wiki/dump/header.py
+      - lib/wikined/wiki/dump/page_splitter.py
+      - lib/wikined/wiki/dump/pages.py
+      - lib/wikined/wiki/languages.py
+      - lib/wikined/wiki/limits.py
+      - lib/wikined/wiki/markup
+      - lib/wikined/wiki/own_pages.py
+      - lib/wikined/wiki/params.py
+      - lib/wikined/wiki/site.py
+      - lib/wikined/wiki/sources.py
 
   documents:
     foreach: ${datasets}
@@ -39,11 +146,40 @@ stages:
       outs:
         - artifacts/documents/${key}.parquet
         - artifacts/unresolved/${key}.json
+        - artifacts/skipped_mentions/${key}.json
       deps:
         - ${item}
         - artifacts/documents/base
         - model/entries
         - stages/documents.py
+        - lib/wikined/datasets/aida.py
+        - lib/wikined/datasets/detect.py
+        - lib/wikined/datasets/from_records.py
+        - lib/wikined/datasets/gold.py
+        - lib/wikined/datasets/held_out.py
+        - lib/wikined/datasets/nif.py
+        - lib/wikined/datasets/offsets.py
+        - lib/wikined/datasets/pprforned.py
+        - lib/wikined/datasets/tac.py
+        - lib/wikined/datasets/titles.py
+        - lib/wikined/datasets/wned.py
+        - lib/wikined/datasets/xmlfile.py
+        - lib/wikined/kb/entities.py
+        - lib/wikined/kb/entity_types.py
+        - lib/wikined/kb/entries.py
+        - lib/wikined/kb/known_entities.py
+        - lib/wikined/kb/stored.py
+        - lib/wikined/learning/stored_documents.py
+        - lib/wikined/linking/documents.py
+        - lib/wikined/linking/mentions/given.py
+        - lib/wikined/store/arrays.py
+        - lib/wikined/store/lines.py
+        - lib/wikined/store/records
+        - lib/wikined/store/tables.py
+        - lib/wikined/store/textfile.py
+        - lib/wikined/text/scripts.py
+        - lib/wikined/text/surfaces.py
+        - lib/wikined/wiki/site.py
 
   catalogue:
     desc: The index of the names, and the finder and ranker of the entries
@@ -61,6 +197,74 @@ stages:
       - artifacts/documents
       - model/entries
       - stages/catalogue.py
+      - lib/wikined/embedding/vectors.py
+      - lib/wikined/kb/build_entry_names.py
+      - lib/wikined/kb/dictionary.py
+      - lib/wikined/kb/entities.py
+      - lib/wikined/kb/entity_types.py
+      - lib/wikined/kb/entries.py
+      - lib/wikined/kb/entry_names.py
+      - lib/wikined/kb/graph.py
+      - lib/wikined/kb/stored.py
+      - lib/wikined/kb/tallies.py
+      - lib/wikined/kb/usage.py
+      - lib/wikined/kb/vocabulary.py
+      - lib/wikined/learning/annotated.py
+      - lib/wikined/learning/boosting.py
+      - lib/wikined/learning/catalogue
+      - lib/wikined/learning/completion.py
+      - lib/wikined/learning/examples.py
+      - lib/wikined/learning/feature_table.py
+      - lib/wikined/learning/labelled_names.py
+      - lib/wikined/learning/name_habits.py
+      - lib/wikined/learning/rank_params.py
+      - lib/wikined/learning/slips.py
+      - lib/wikined/learning/stored_documents.py
+      - lib/wikined/learning/thinning.py
+      - lib/wikined/learning/training.py
+      - lib/wikined/learning/variations.py
+      - lib/wikined/linking/candidates.py
+      - lib/wikined/linking/catalogue
+      - lib/wikined/linking/documents.py
+      - lib/wikined/linking/evidence.py
+      - lib/wikined/linking/features
+      - lib/wikined/linking/groups.py
+      - lib/wikined/linking/knowledge.py
+      - lib/wikined/linking/labelled_names.py
+      - lib/wikined/linking/mentions/cleaning.py
+      - lib/wikined/linking/mentions/finder.py
+      - lib/wikined/linking/mentions/people.py
+      - lib/wikined/linking/mentions/proposals.py
+      - lib/wikined/linking/mentions/short_forms.py
+      - lib/wikined/linking/mentions/span_features.py
+      - lib/wikined/linking/mentions/whole_text.py
+      - lib/wikined/linking/mentions/words.py
+      - lib/wikined/linking/passage.py
+      - lib/wikined/linking/passage_reader.py
+      - lib/wikined/linking/ranking/forest.py
+      - lib/wikined/linking/ranking/forest_kernel.py
+      - lib/wikined/linking/ranking/ranker.py
+      - lib/wikined/linking/ranking/scorer.py
+      - lib/wikined/linking/readings.py
+      - lib/wikined/linking/recipe.py
+      - lib/wikined/linking/sections.py
+      - lib/wikined/store/arrays.py
+      - lib/wikined/store/batches.py
+      - lib/wikined/store/lines.py
+      - lib/wikined/store/tables.py
+      - lib/wikined/store/textfile.py
+      - lib/wikined/text/characters.py
+      - lib/wikined/text/columns.py
+      - lib/wikined/text/hashing.py
+      - lib/wikined/text/matching.py
+      - lib/wikined/text/nouns.py
+      - lib/wikined/text/scripts.py
+      - lib/wikined/text/stems.py
+      - lib/wikined/text/surfaces.py
+      - lib/wikined/text/titles.py
+      - lib/wikined/text/tokens.py
+      - lib/wikined/text/typography.py
+      - lib/wikined/wiki/site.py
 
   tune_base:
     foreach: ${datasets}
@@ -76,6 +280,73 @@ stages:
         - artifacts/documents/base
         - artifacts/documents/${key}.parquet
         - stages/tune_base.py
+        - lib/wikined/embedding/vectors.py
+        - lib/wikined/kb/dictionary.py
+        - lib/wikined/kb/entities.py
+        - lib/wikined/kb/entity_types.py
+        - lib/wikined/kb/entries.py
+        - lib/wikined/kb/entry_names.py
+        - lib/wikined/kb/graph.py
+        - lib/wikined/kb/stored.py
+        - lib/wikined/kb/tallies.py
+        - lib/wikined/kb/usage.py
+        - lib/wikined/kb/vocabulary.py
+        - lib/wikined/learning/annotated.py
+        - lib/wikined/learning/boosting.py
+        - lib/wikined/learning/completion.py
+        - lib/wikined/learning/examples.py
+        - lib/wikined/learning/feature_table.py
+        - lib/wikined/learning/finder_training.py
+        - lib/wikined/learning/labelled_names.py
+        - lib/wikined/learning/name_habits.py
+        - lib/wikined/learning/rank_params.py
+        - lib/wikined/learning/slips.py
+        - lib/wikined/learning/stored_documents.py
+        - lib/wikined/learning/thinning.py
+        - lib/wikined/learning/training.py
+        - lib/wikined/learning/tuning.py
+        - lib/wikined/learning/variations.py
+        - lib/wikined/linking/candidates.py
+        - lib/wikined/linking/catalogue/catalogue.py
+        - lib/wikined/linking/catalogue/context.py
+        - lib/wikined/linking/catalogue/matches.py
+        - lib/wikined/linking/catalogue/passage.py
+        - lib/wikined/linking/documents.py
+        - lib/wikined/linking/evidence.py
+        - lib/wikined/linking/features
+        - lib/wikined/linking/groups.py
+        - lib/wikined/linking/knowledge.py
+        - lib/wikined/linking/labelled_names.py
+        - lib/wikined/linking/mentions/cleaning.py
+        - lib/wikined/linking/mentions/finder.py
+        - lib/wikined/linking/mentions/people.py
+        - lib/wikined/linking/mentions/proposals.py
+        - lib/wikined/linking/mentions/short_forms.py
+        - lib/wikined/linking/mentions/span_features.py
+        - lib/wikined/linking/mentions/whole_text.py
+        - lib/wikined/linking/mentions/words.py
+        - lib/wikined/linking/passage.py
+        - lib/wikined/linking/passage_reader.py
+        - lib/wikined/linking/ranking/forest.py
+        - lib/wikined/linking/ranking/forest_kernel.py
+        - lib/wikined/linking/ranking/ranker.py
+        - lib/wikined/linking/ranking/scorer.py
+        - lib/wikined/linking/readings.py
+        - lib/wikined/linking/recipe.py
+        - lib/wikined/linking/sections.py
+        - lib/wikined/store/arrays.py
+        - lib/wikined/store/batches.py
+        - lib/wikined/store/tables.py
+        - lib/wikined/text/characters.py
+        - lib/wikined/text/hashing.py
+        - lib/wikined/text/matching.py
+        - lib/wikined/text/scripts.py
+        - lib/wikined/text/stems.py
+        - lib/wikined/text/surfaces.py
+        - lib/wikined/text/titles.py
+        - lib/wikined/text/tokens.py
+        - lib/wikined/text/typography.py
+        - lib/wikined/wiki/site.py
 
   evaluate:
     foreach: ${datasets}
@@ -99,3 +370,51 @@ stages:
         - model/tuned_finders/${key}
         - model/rankers/${key}
         - stages/evaluate.py
+        - lib/wikined/datasets/aida.py
+        - lib/wikined/datasets/detect.py
+        - lib/wikined/datasets/from_records.py
+        - lib/wikined/datasets/gold.py
+        - lib/wikined/datasets/nif.py
+        - lib/wikined/datasets/offsets.py
+        - lib/wikined/datasets/pprforned.py
+        - lib/wikined/datasets/tac.py
+        - lib/wikined/datasets/titles.py
+        - lib/wikined/datasets/wned.py
+        - lib/wikined/datasets/xmlfile.py
+        - lib/wikined/embedding/vectors.py
+        - lib/wikined/evaluation/error_kinds.py
+        - lib/wikined/evaluation/labelled.py
+        - lib/wikined/evaluation/measures.py
+        - lib/wikined/evaluation/outcomes.py
+        - lib/wikined/evaluation/plots.py
+        - lib/wikined/evaluation/scores.py
+        - lib/wikined/kb/descriptions.py
+        - lib/wikined/kb/dictionary.py
+        - lib/wikined/kb/entities.py
+        - lib/wikined/kb/entity_types.py
+        - lib/wikined/kb/entries.py
+        - lib/wikined/kb/entry_names.py
+        - lib/wikined/kb/graph.py
+        - lib/wikined/kb/known_entities.py
+        - lib/wikined/kb/stored.py
+        - lib/wikined/kb/tallies.py
+        - lib/wikined/kb/usage.py
+        - lib/wikined/kb/vocabulary.py
+        - lib/wikined/learning/stored_documents.py
+        - lib/wikined/linking
+        - lib/wikined/store/arrays.py
+        - lib/wikined/store/batches.py
+        - lib/wikined/store/lines.py
+        - lib/wikined/store/records
+        - lib/wikined/store/tables.py
+        - lib/wikined/store/textfile.py
+        - lib/wikined/text/characters.py
+        - lib/wikined/text/hashing.py
+        - lib/wikined/text/matching.py
+        - lib/wikined/text/scripts.py
+        - lib/wikined/text/stems.py
+        - lib/wikined/text/surfaces.py
+        - lib/wikined/text/titles.py
+        - lib/wikined/text/tokens.py
+        - lib/wikined/text/typography.py
+        - lib/wikined/wiki/site.py

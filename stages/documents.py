@@ -7,6 +7,7 @@ from wikined.datasets.detect import read_dataset
 from wikined.datasets.gold import resolve_titles, unresolved_titles
 from wikined.datasets.held_out import read_held_out
 from wikined.kb.entities import EntityTable
+from wikined.kb.known_entities import KnownEntities
 from wikined.learning.stored_documents import write_documents
 from wikined.store.atomic import write_json
 from wikined.store.errors import short_errors
@@ -16,11 +17,11 @@ from wikined.store.params import read_params
 def main() -> None:
     name = sys.argv[1]
     source = Path(read_params()["datasets"][name])
-    entities = EntityTable(Path("model"))
+    entities = KnownEntities(Path("model"))
     skipped: list[str] = []
     if source == Path("artifacts/articles"):
         redirects, pages = Path("artifacts/redirects"), Path("artifacts/pages.parquet")
-        documents = read_held_out(source, redirects, pages, entities)
+        documents = read_held_out(source, redirects, pages, EntityTable(Path("model")))
     else:
         documents = read_dataset(source, lambda fault: skipped.append(str(fault)))
     documents = resolve_titles(documents, entities)

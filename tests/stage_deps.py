@@ -7,6 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 LIB = ROOT / "lib"
+PIPELINES = ("dvc.yaml", "catalogue/pipeline.yaml")
 
 # These decide how a stage runs or when it refuses, never the values that it writes, so a change to
 # them reruns nothing. That holds for the format of a part too, since every earlier one stays
@@ -99,5 +100,5 @@ def _module_files(name):
 
 
 if __name__ == "__main__":
-    dvc_yaml = ROOT / "dvc.yaml"
-    dvc_yaml.write_text(with_deps(dvc_yaml.read_text()))
+    for name in PIPELINES:
+        (ROOT / name).write_text(with_deps((ROOT / name).read_text()))

@@ -7,8 +7,9 @@ from pathlib import Path
 def add_build_options(command: ArgumentParser) -> None:
     """Declare them on the command's parser."""
     add = command.add_argument
-    add("dumps", nargs="*", type=Path, metavar="DUMP", help="a dump or own pages: file or folder")
+    add("dumps", nargs="*", type=Path, metavar="DUMP", help="a dump or catalogue: file or folder")
     add("--out", type=Path, required=True, metavar="DIR", help="a new folder, or an earlier build")
+    add("--base", type=Path, metavar="MODEL", help="build on this finished model, with no dump")
     add("--wiki", metavar="NAME", help="download this wiki's newest dump, such as simplewiki")
     add("--mirror", metavar="URL", help="download from here, not from Wikimedia")
     add("--page-props", type=Path, metavar="FILE", help="the page_props dump, for Wikidata ids")

@@ -20,6 +20,11 @@ _MENTIONS: dict[str, Any] = {
     "default": "all",
     "help": "what to find in raw text: names and concepts (the default), or only names",
 }
+_CORRECTIONS: dict[str, Any] = {
+    "type": Path,
+    "metavar": "FILE",
+    "help": "a CSV file that blocks, forces or limits links",
+}
 _RANKER: dict[str, Any] = {
     "default": "wikipedia",
     "metavar": "NAME",
@@ -109,6 +114,7 @@ def _link(commands: Any) -> None:
     add("--unlinked", action="store_true", help="also give the names found that have no entity")
     add("--types", metavar="A,B", help="link only to these: person, organization, place, other")
     add("--ranker", **_RANKER)
+    add("--corrections", **_CORRECTIONS)
     add("--explain", action="store_true", help="add what decided each link")
 
 
@@ -160,6 +166,7 @@ def _serve(commands: Any) -> None:
     add("--host", default="127.0.0.1", help="default: %(default)s")
     add("--port", type=_port, default=8000, help="default: %(default)s")
     add("--ranker", **_RANKER)
+    add("--corrections", **_CORRECTIONS)
     add("--workers", type=_count, default=1, metavar="N", help="processes; default: %(default)s")
     add("--threshold", type=_probability, metavar="P", help="for requests that give none")
 
@@ -173,6 +180,7 @@ def serve(arguments: Namespace) -> None:
         arguments.host,
         arguments.port,
         ranker=arguments.ranker,
+        corrections=arguments.corrections,
         workers=arguments.workers,
         threshold=arguments.threshold,
     )

@@ -5,25 +5,29 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
-from wikined.kb.entities import EntityTable
+from wikined.kb.known_entities import KnownEntities
 from wikined.linking.documents import Document, ListedCandidate
+from wikined.store.errors import InputError
 
 
-def resolve_titles(documents: list[Document], entities: EntityTable) -> list[Document]:
+def resolve_titles(documents: list[Document], entities: KnownEntities) -> list[Document]:
     """Follow redirects from gold and listed titles. A title that is not found stays."""
     canonical = cache(entities.canonical)
     resolved = []
     for document in documents:
-        gold = [title and canonical(title) for title in document.entities or []]
+        try:
+            gold = [title and canonical(title) for title in document.entities or []]
+        except InputError as error:
+            raise InputError(f"document {document.id}: {error}") from None
         lists = document.candidates and [_merge(one, canonical) for one in document.candidates]
         resolved.append(replace(document, entities=gold, candidates=lists))
     return resolved
 
 
-def unresolved_titles(documents: list[Document], entities: EntityTable) -> dict[str, int]:
+def unresolved_titles(documents: list[Document], entities: KnownEntities) -> dict[str, int]:
     """The gold titles that name no entity, with their numbers of mentions, the commonest first."""
     counts = Counter(title for document in documents for title in document.entities or [] if title)
-    unknown = [title for title in counts if entities.find(title) < 0]
+    unknown = [title for title in counts if title not in entities]
     return {title: counts[title] for title in sorted(unknown, key=lambda t: (-counts[t], t))}
 
 

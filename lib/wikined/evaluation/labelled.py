@@ -1,6 +1,7 @@
 """Running the saved, public linker over a labelled set."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +12,8 @@ from wikined.embedding.vectors import Vectors
 from wikined.evaluation.error_kinds import error_kind, prior_choice
 from wikined.evaluation.outcomes import Outcome, Prediction, RawCounts, SpanCounts
 from wikined.evaluation.scores import Scores, score
-from wikined.kb.entities import EntityTable
+from wikined.kb.entries import entity_key
+from wikined.kb.known_entities import KnownEntities
 from wikined.linking.documents import SPLITS, Document
 from wikined.linking.linker import Linker
 from wikined.linking.results import Mention
@@ -37,7 +39,7 @@ def evaluate_path(
 
     `warn` is told of each mention that is left out, and of labels that look wrong.
     """
-    entities = EntityTable(model)
+    entities = KnownEntities(model)
     skipped: list[InputError] = []
     documents = read_dataset(path, skipped.append)
     split = split or max((document.split for document in documents), key=SPLITS.index)
@@ -94,8 +96,8 @@ class _Judge:
     def __init__(self, model: Path, ranker: str, mentions: str) -> None:
         self.mentions = mentions
         self.linker = Linker(model, ranker=ranker)
-        self.entities = EntityTable(model)
-        self.vectors = Vectors(model)
+        self.entities = KnownEntities(model)
+        self.vectors = Vectors(model) if self.entities.wiki else None
 
     def outcome(self, document: Document) -> Outcome:
         try:
@@ -104,6 +106,7 @@ class _Judge:
             )
         except InputError as error:
             raise InputError(f"document {document.id}: {error}") from None
+        mentions = list(map(_by_keys, mentions))
         labelled = zip(mentions, document.entities or [], strict=True)
         predictions = [self._prediction(document, one, gold) for one, gold in labelled if gold]
         typed = zip(mentions, document.types or [None] * len(mentions), strict=True)
@@ -111,14 +114,19 @@ class _Judge:
         if document.candidates is not None:
             return Outcome(predictions, None, None, right_types)
         found = self.linker.link(document.text, mentions=self.mentions, unlinked=True)
+        found = list(map(_by_keys, found))
         raw, spans = _raw_counts(found, predictions), _span_counts(found, document)
         return Outcome(predictions, raw, spans, right_types)
 
     def _prediction(self, document: Document, mention: Mention, gold: str) -> Prediction:
         titles = [candidate.entity for candidate in mention.candidates]
         baseline = prior_choice(mention.candidates) if titles else None
-        entity = self.entities.find(gold)
-        has_vector = entity >= 0 and self.vectors.entity_norms[entity] > 0
+        in_kb, entity = (
+            gold in self.entities,
+            self.entities.wiki.find(gold) if self.entities.wiki else -1,
+        )
+        # An entry of a catalogue is matched without a vector, so it never fails for want of one.
+        has_vector = entity < 0 or self.vectors is None or self.vectors.entity_norms[entity] > 0
         return Prediction(
             document=str(document.id),
             split=document.split,
@@ -128,15 +136,25 @@ class _Judge:
             text=mention.text,
             after=document.text[mention.end : mention.end + _CONTEXT_CHARACTERS],
             gold=gold,
-            gold_in_kb=bool(entity >= 0),
+            gold_in_kb=in_kb,
             gold_rank=titles.index(gold) + 1 if gold in titles else None,
             candidates=len(titles),
             entity=titles[0] if titles else None,
             confidence=mention.confidence,
             prior_entity=baseline.entity if baseline else None,
             prior=baseline.prior if baseline else 0.0,
-            error=error_kind(mention, gold, in_kb=entity >= 0, has_vector=has_vector),
+            error=error_kind(mention, gold, in_kb=in_kb, has_vector=has_vector),
         )
+
+
+def _by_keys(mention: Mention) -> Mention:
+    """With each entry named as resolved gold names it, which tells namesakes apart."""
+    if not any(one.entity_id for one in mention.candidates):
+        return mention
+    keyed = tuple(
+        replace(one, entity=entity_key(one.entity, one.entity_id)) for one in mention.candidates
+    )
+    return replace(mention, entity=mention.entity and keyed[0].entity, candidates=keyed)
 
 
 def _raw_counts(found: list[Mention], predictions: list[Prediction]) -> RawCounts:

@@ -71,6 +71,8 @@ def read_entries(paths: Iterable[Path]) -> Iterator[Entry]:
 
 def check_catalogue(paths: list[Path], may_be_empty: bool) -> None:
     """Refuse a file that is no table, a faulty row, and a catalogue without rows."""
+    if not paths and not may_be_empty:
+        raise InputError("with base.entities=false, the build needs a CATALOGUE")
     for path in (path for path in paths if not is_table(path)):
         raise InputError(
             f"{path} is not a catalogue (.csv, .tsv, .jsonl or .parquet). A dump cannot be "

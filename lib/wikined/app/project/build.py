@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from wikined.app.project import dumps, files, outcome, repository, runs
+from wikined.app.project import catalogues, dumps, files, outcome, repository, runs
 from wikined.app.project.files import DOWNLOADS, LOCK, PARAMS, PIPELINE, Contents
 from wikined.app.project.preflight import run_checks
 from wikined.app.project.settings import apply_settings, editing, upgrade
@@ -36,7 +36,7 @@ def build(arguments: Namespace) -> None:
         # A refusal makes no folder, so a new one is locked only after the checks.
         if existed := project.is_dir():
             stack.enter_context(repository.exclusive(project))
-        shipped = files.shipped_files()
+        shipped = files.shipped_files(catalogues.is_catalogue_build(arguments, project))
         code = _choose_code(project, shipped, arguments.upgrade)
         draft = Path(stack.enter_context(TemporaryDirectory())) / PARAMS
         _draft_params(draft, arguments, project, shipped, code.is_upgrade)
@@ -76,8 +76,8 @@ def _check_arguments(arguments: Namespace, project: Path) -> None:
     sources = sum(map(bool, [arguments.dumps, arguments.wiki, sets_dump]))
     if sources > 1:
         raise InputError("give only one of DUMP, --wiki and -S dump=PATH")
-    if sources == 0 and not (project / PARAMS).is_file():
-        raise InputError("a first build needs a DUMP, or --wiki NAME")
+    if sources == 0 and not arguments.base and not (project / PARAMS).is_file():
+        raise InputError("a first build needs a DUMP, or --wiki NAME, a CATALOGUE or --base MODEL")
     if arguments.mirror and not arguments.wiki:
         raise InputError("--mirror needs --wiki NAME")
     for dump in arguments.dumps:
@@ -111,6 +111,11 @@ def _draft_params(
     settings = list(arguments.settings)
     if arguments.page_props:
         settings.append(f"++page_props.wikidata={arguments.page_props}")
+    if "catalogue" in (params := read_params(draft)):
+        settings = catalogues.own_settings(settings, params)
+    if arguments.base:
+        with editing(draft) as edited:
+            edited["base"].update(catalogues.base_parameters(arguments.base, project))
     apply_settings(draft, settings, project)
 
 

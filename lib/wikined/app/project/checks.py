@@ -11,20 +11,25 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from wikined.app.project.dumps import link_files
+from wikined.app.project.files import NO_CATALOGUE
 from wikined.datasets.detect import check_dataset
 from wikined.datasets.related_entities import read_rankings
 from wikined.datasets.word_pairs import read_word_pairs
 from wikined.embedding.cost import check_dim
 from wikined.embedding.params import EmbedParams
 from wikined.kb.params import DictionaryParams, EntitiesParams, SplitParams, VocabParams
+from wikined.learning.base import BaseParams
+from wikined.learning.catalogue.params import CatalogueParams
 from wikined.learning.feature_params import FeatureParams
 from wikined.learning.rank_params import RankParams
+from wikined.linking.ranking.ranker import DEFAULT_RANKER
 from wikined.store.errors import InputError
 from wikined.store.parallel.threads import thread_count
 from wikined.store.params import Params
+from wikined.wiki.catalogue import check_catalogue
 from wikined.wiki.dump.page_props import read_wikidata_ids
 from wikined.wiki.params import ExtractParams
-from wikined.wiki.sources import check_dump
+from wikined.wiki.sources import check_dump, source_files
 
 SECTIONS: tuple[type[Params], ...] = (
     ExtractParams,
@@ -50,11 +55,14 @@ _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 def check_params(params: dict[str, Any], project: Path) -> None:
     """Refuse an unknown or out-of-range parameter."""
     thread_count()
+    if not isinstance(params.get("dump"), str):
+        raise InputError("parameter dump must be the path of one file or folder")
+    if "catalogue" in params:
+        _check_catalogue_params(params)
+        return
     for section in SECTIONS:
         section.load(params)
     check_dim(EmbedParams.load(params), project)
-    if not isinstance(params.get("dump"), str):
-        raise InputError("parameter dump must be the path of one file or folder")
     for section_name in _READERS:
         _check_mapping(section_name, params.get(section_name))
     if params["datasets"].get("wikipedia") != "artifacts/articles":
@@ -68,7 +76,7 @@ def check_params(params: dict[str, Any], project: Path) -> None:
 def check_inputs(params: dict[str, Any], project: Path) -> None:
     """Refuse a missing or malformed evaluation set, which a stage would meet only hours later."""
     for section, read in _READERS.items():
-        for name, path in params[section].items():
+        for name, path in params.get(section, {}).items():
             if is_made_by_a_stage(path):
                 continue
             if not (project / path).exists():
@@ -78,6 +86,17 @@ def check_inputs(params: dict[str, Any], project: Path) -> None:
 
 def check_dumps(dumps: Sequence[Path], params: dict[str, Any]) -> None:
     """Refuse files that are cut off, no dumps, or dumps of different wikis."""
+    if "catalogue" in params:
+        paths = [
+            path
+            for dump in dumps
+            if dump.exists() or dump.name != NO_CATALOGUE
+            for path in source_files(dump)
+        ]
+        check_catalogue(
+            paths, may_be_empty=params["base"]["model"] is not None and params["base"]["entities"]
+        )
+        return
     settings = ExtractParams.load(params)
     for dump in dumps:
         check_dump(dump, settings)
@@ -89,6 +108,14 @@ def check_dumps(dumps: Sequence[Path], params: dict[str, Any]) -> None:
 def is_made_by_a_stage(path: str) -> bool:
     """Whether an input's path is the output of an earlier stage, as the defaults are."""
     return path.startswith("artifacts/")
+
+
+def _check_catalogue_params(params: dict[str, Any]) -> None:
+    for section in (BaseParams, CatalogueParams, RankParams):
+        section.load(params)
+    _check_mapping("datasets", params.get("datasets"))
+    if DEFAULT_RANKER in params["datasets"]:
+        raise InputError(f"the name datasets.{DEFAULT_RANKER} is taken by the ranker of a wiki")
 
 
 def _check_mapping(section: str, entries: object) -> None:

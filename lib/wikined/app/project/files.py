@@ -18,19 +18,26 @@ PARAMS = "params.yaml"
 PIPELINE = "dvc.yaml"
 LOCK = "dvc.lock"
 DOWNLOADS = "downloads"
+NO_CATALOGUE = "empty.csv"  # the catalogue of a build that only adds labels to its base
 
 # Paths relative to the project, and their content. None stands for no file.
 Contents = dict[str, bytes | None]
 
 _SETUP = (PIPELINE, PARAMS, ".gitignore", ".dvcignore", ".dvc/config", ".dvc/.gitignore")
+_CATALOGUE_SETUP = {
+    PIPELINE: "catalogue/pipeline.yaml",
+    PARAMS: "catalogue/params.yaml",
+    NO_CATALOGUE: "catalogue/empty.csv",
+}
 _PACKAGED = "_project"  # where a wheel carries what a checkout has at its root
 
 
-def shipped_files() -> dict[str, bytes]:
+def shipped_files(is_catalogue: bool = False) -> dict[str, bytes]:
     """The project that this version of wikined makes."""
     package = Path(wikined.__file__).parent
     root = package / _PACKAGED if (package / _PACKAGED).is_dir() else package.parent.parent
-    files = {name: (root / name).read_bytes() for name in _SETUP}
+    sources = {name: name for name in _SETUP} | (_CATALOGUE_SETUP if is_catalogue else {})
+    files = {name: (root / source).read_bytes() for name, source in sources.items()}
     for folder, prefix in ((root / "stages", "stages"), (package, "lib/wikined")):
         for path in sorted(folder.rglob("[!.]*")):
             inner = path.relative_to(folder)
