@@ -29,6 +29,7 @@ _MOST_EXPLAINED = 500  # each explanation links the document again
 class _Options:
     model: Path
     ranker: str
+    corrections: Path | None
     threshold: float | None
     mentions: str
     unlinked: bool
@@ -71,7 +72,9 @@ def link(arguments: Namespace) -> None:
     _check_out(arguments.out, sources)
     options = _Options(**_values_for(_Options, arguments))
     # Refuse a bad model or type before waiting for input.
-    _open_linker(options.model, options.ranker).link("", [], types=options.types)
+    _open_linker(options.model, options.ranker, options.corrections).link(
+        "", [], types=options.types
+    )
     faults = _Faults(arguments.skip_bad)
     inputs = read_inputs(sources, Reading(**_values_for(Reading, arguments)), faults.report)
     results = faults.passed(_link_all(options, inputs))
@@ -97,12 +100,15 @@ def _link_all(options: _Options, inputs: Iterable[Input]) -> Iterator[Linked | I
         return chain.from_iterable(_link_batch(options, batch) for batch in first)
     from wikined.store.parallel.shards import map_shards
 
-    in_worker = partial(_link_batch, replace(options, model=options.model.absolute()))
+    corrections = options.corrections and options.corrections.absolute()
+    in_worker = partial(
+        _link_batch, replace(options, model=options.model.absolute(), corrections=corrections)
+    )
     return chain.from_iterable(map_shards(in_worker, chain(first, batches)))
 
 
 def _link_batch(options: _Options, batch: list[Input]) -> list[Linked | InputError]:
-    linker = _open_linker(options.model, options.ranker)
+    linker = _open_linker(options.model, options.ranker, options.corrections)
     return [_link_document(linker, one, options) for one in batch]
 
 
@@ -154,6 +160,6 @@ def _explanation(
 
 
 @cache
-def _open_linker(model: Path, ranker: str) -> Linker:
+def _open_linker(model: Path, ranker: str, corrections: Path | None) -> Linker:
     """A worker opens the model once, for all of its batches."""
-    return Linker(model, ranker=ranker)
+    return Linker(model, ranker=ranker, corrections=corrections)

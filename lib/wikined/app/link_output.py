@@ -114,6 +114,7 @@ def _summary(mention: Row) -> tuple[str, ...]:
         mention["text"],
         f"→ {mention['entity'] or '(no match)'}",
         f"{mention['confidence']:.2f}",
+        mention["entity_id"] or "",
         mention["type"] or "",
         mention["url"] or "",
     )

@@ -39,6 +39,7 @@ class _Settings(NamedTuple):
     types: list[str] | None
     kb_id: str
     spans_key: str | None
+    corrections: Path | None
 
 
 class _Component:
@@ -48,7 +49,9 @@ class _Component:
                 f"kb_id must be one of {', '.join(_ID_FIELDS)}, not {settings.kb_id!r}"
             )
         self._settings = settings
-        self._linker = Linker(settings.model, ranker=settings.ranker)
+        self._linker = Linker(
+            settings.model, ranker=settings.ranker, corrections=settings.corrections
+        )
         self._link("", [])  # refuse bad settings now, and not at the first document
 
     def __call__(self, doc: Doc) -> Doc:
@@ -139,6 +142,7 @@ class _Component:
         "types": None,
         "kb_id": "entity",
         "spans_key": None,
+        "corrections": None,
     },
     assigns=[
         "doc.ents",
@@ -160,11 +164,21 @@ def make_component(
     types: list[str] | None,
     kb_id: str,
     spans_key: str | None,
+    corrections: str | None,
 ) -> _Component:
     """Fill `kb_id_` on `doc.ents` or a span group. Where nothing has marked any, find them."""
-    folder = Path(model).absolute()
+    folder, table = Path(model).absolute(), Path(corrections).absolute() if corrections else None
     return _Component(
         _Settings(
-            folder, ranker, threshold, skip_labels, mentions, unlinked, types, kb_id, spans_key
+            folder,
+            ranker,
+            threshold,
+            skip_labels,
+            mentions,
+            unlinked,
+            types,
+            kb_id,
+            spans_key,
+            table,
         )
     )

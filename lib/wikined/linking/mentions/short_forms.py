@@ -33,12 +33,15 @@ def defined_abbreviations(text: str) -> dict[str, Span]:
 
 def _start_of_full_form(text: str, end: int, short: str) -> int | None:
     """After Schwartz and Hearst (2003): the shortest stretch before `end` that has the letters of
-    `short` in order, the first at the start of a word. Initials are tried first."""
+    `short` in order, the first at the start of a word. Initials, in any order, are tried first."""
     letters = [letter for letter in short.casefold() if letter.isalnum()]
     begin = max(end - _LONGEST_FULL_FORM, 0)
     begin = max(begin, *(text.rfind(mark, begin, end) + 1 for mark in ("(", ")", "\n\n", ". ")))
     words = list(_WORD.finditer(text, begin, end))[-min(len(letters) + 5, 2 * len(letters)) :]
     by_initials = [word[0][0] for word in words]
+    # "myotonic dystrophy (DM)" has the initials in the order of another language.
+    if sorted("".join(by_initials[-len(letters) :]).casefold()) == sorted(letters):
+        return words[-len(letters)].start()
     for parts in (by_initials, [word[0] for word in words]):
         for first in reversed(range(len(words))):
             spelt = "".join(parts[first:]).casefold()
