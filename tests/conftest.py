@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import catalogues
 import named_wiki
 import toy_wiki
 from command import ROOT, build
@@ -54,6 +55,12 @@ def typed_model(tmp_path_factory):
 def named_model(tmp_path_factory):
     """A model of a wiki whose editors write about people and towns as real ones do."""
     return named_wiki.build(tmp_path_factory.mktemp("named"))
+
+
+@pytest.fixture(scope="session")
+def things_model(tmp_path_factory):
+    """A model of a firm's catalogue of nine rows, with no labels and no base."""
+    return catalogues.build(tmp_path_factory.mktemp("things"), catalogues.THINGS)
 
 
 @pytest.fixture(scope="session")

@@ -12,8 +12,10 @@ from command import ROOT
 PIPELINE = (ROOT / "dvc.yaml").read_text()
 STAGES = {name: stage.get("do", stage) for name, stage in YAML().load(PIPELINE)["stages"].items()}
 
+OF_CATALOGUES = YAML().load((ROOT / "catalogue/pipeline.yaml").read_text())["stages"]
+
 # A script named types.py would hide Python's own module of that name.
-SCRIPTS = {name: name for name in STAGES} | {"types": "entity_types"}
+SCRIPTS = {name: name for name in [*STAGES, *OF_CATALOGUES]} | {"types": "entity_types"}
 
 
 def users_of(path):
@@ -28,11 +30,11 @@ def users_of(path):
     }
 
 
-@pytest.mark.parametrize("name", STAGES)
-def test_a_stage_depends_on_exactly_the_code_that_it_imports(name):
-    script = f"stages/{SCRIPTS[name]}.py"
-    assert script in STAGES[name]["cmd"]
-    code = [dep for dep in STAGES[name]["deps"] if dep.startswith(("lib/", "stages/"))]
+@pytest.mark.parametrize(("name", "stage"), [*STAGES.items(), *OF_CATALOGUES.items()])
+def test_a_stage_depends_on_exactly_the_code_that_it_imports(name, stage):
+    script, stage = f"stages/{SCRIPTS[name]}.py", stage.get("do", stage)
+    assert script in stage["cmd"]
+    code = [dep for dep in stage["deps"] if dep.startswith(("lib/", "stages/"))]
     assert code == [script, *stage_deps.library_deps(script)], "run `make deps`"
 
 

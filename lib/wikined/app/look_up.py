@@ -9,11 +9,14 @@ from typing import Any
 from wikined.app.terminal import table
 from wikined.embedding.lookup import Embeddings, Entity
 from wikined.kb.dictionary import Dictionary
-from wikined.kb.entities import EntityTable
+from wikined.kb.entries import has_entries
+from wikined.kb.known_entities import KnownEntities
 from wikined.kb.vocabulary import Vocabulary
+from wikined.linking.ranking.ranker import CATALOGUE_RANKER, ranker_names
 from wikined.store.damage import DamageGuard, verify_model
 from wikined.store.errors import InputError
-from wikined.store.parts import open_part
+from wikined.store.parts import has_part, open_part
+from wikined.wiki.site import Site
 
 
 def neighbors(arguments: Namespace) -> None:
@@ -66,18 +69,29 @@ def _query(embeddings: Embeddings, name: str, kind: str | None) -> str | Entity:
 
 def _describe(model: Path) -> dict[str, Any]:
     # A folder that is no model is refused before all that lies in it is searched for parts.
-    open_part(model, "entities")
+    entities = KnownEntities(model)
     parts = verify_model(model)
-    site = EntityTable(model).site
+    description: dict[str, Any] = {
+        "format_version": max(part.format_version for part in parts.values())
+    }
+    if entities.wiki:
+        description |= _describe_wiki(model, entities.wiki.site)
+    if has_entries(model):
+        entries = open_part(model, "entries").facts
+        description |= {"language": entries["language"], "entries": entries["entries"]}
+        description["entries_calibrated"] = open_part(model, CATALOGUE_RANKER).facts["calibrated"]
+    for name in ranker_names(model):
+        open_part(model, f"rankers/{name}")
+    has_ids = has_part(model, "wikidata") and bool(open_part(model, "wikidata"))
+    return description | {"rankers": ranker_names(model), "wikidata_ids": has_ids}
+
+
+def _describe_wiki(model: Path, site: Site) -> dict[str, Any]:
     Vocabulary(model), Dictionary(model)  # these check the tokenizer and the name forms
     words, graph, dictionary, vectors = (
         open_part(model, name).facts for name in ("words", "graph", "dictionary", "vectors")
     )
-    rankers = sorted(path.name for path in model.glob("rankers/[!.]*"))
-    for name in rankers:
-        open_part(model, f"rankers/{name}")
     return {
-        "format_version": max(part.format_version for part in parts.values()),
         "wiki": site.name,
         "language": site.language,
         "tokenizer": words["tokenizer"],
@@ -87,8 +101,6 @@ def _describe(model: Path) -> dict[str, Any]:
         "links": graph["links"],
         "surfaces": dictionary["surfaces"],
         "dim": vectors["dim"],
-        "rankers": rankers,
-        "wikidata_ids": (model / "wikidata").is_dir() and bool(open_part(model, "wikidata")),
     }
 
 

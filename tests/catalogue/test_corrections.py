@@ -1,0 +1,86 @@
+"""Blocking, forcing and limiting links without a build."""
+
+import json
+
+import pytest
+import spacy
+
+from catalogues import ids
+from command import wikined
+from toy_wiki import sentence_about
+from wikined import InputError, Linker
+from wikined.app import spacy_component  # noqa: F401
+
+TEXT = sentence_about("Mercury", "sky") + " So is Venus, said the Boss to the boss."
+PLANET, ELEMENT, VENUS = (
+    ("Mercury", "Mercury (planet)"),
+    ("Mercury", "Mercury (element)"),
+    ("Venus", "Venus"),
+)
+
+
+def table(tmp_path, *rows):
+    (tmp_path / "fixes.csv").write_text("\n".join(["action,name,entity", *rows]))
+    return tmp_path / "fixes.csv"
+
+
+@pytest.mark.parametrize(
+    ("rows", "links"),
+    [
+        ([], [PLANET, VENUS]),
+        (["block,mercury,"], [VENUS]),
+        (["block,,Morning Star"], [PLANET]),
+        (["block,Mercury,Mercury (planet)"], [ELEMENT, VENUS]),
+        (["Force, Mercury ,Quicksilver"], [ELEMENT, VENUS]),
+        (["force,Boss,Marie Curie"], [PLANET, VENUS, ("Boss", "Marie Curie")]),
+        (["force,boss,Linux"], [PLANET, VENUS, ("Boss", "Linux"), ("boss", "Linux")]),
+        (["only,,Venus", "only,,Linux"], [VENUS]),
+        (["only,,Linux", "force,Venus,Venus"], [VENUS]),
+    ],
+)
+def test_each_action(toy_model, tmp_path, rows, links):
+    assert ids(Linker(toy_model, corrections=table(tmp_path, *rows)), TEXT) == links
+
+
+def test_a_given_span_is_corrected_and_still_answered(toy_model, tmp_path):
+    linker = Linker(toy_model, corrections=table(tmp_path, "block,Venus,", "force,Mercury,Linux"))
+    venus, mercury = linker.link("Venus Mercury", [(0, 5), (6, 13)])
+    assert (venus.entity, venus.candidates, mercury.entity, mercury.confidence) == (
+        None,
+        (),
+        "Linux",
+        1,
+    )
+    assert linker.explain("Venus Mercury", (6, 13)).mention.entity == "Linux"
+
+
+def test_an_entry_is_named_by_its_id(things_model, tmp_path):
+    linker = Linker(things_model, corrections=table(tmp_path, "block,,e-1", "force,Bertha,007"))
+    assert ids(linker, "Orla Fenwick sent Bertha invoices.") == [
+        ("Orla Fenwick", "e-2"),
+        ("Bertha", "007"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("force,Boss,Marie Cuire", "no entity 'Marie Cuire'; did you mean 'Marie Curie'"),
+        ("ban,Venus,", "the action must be block, force or only"),
+        ("force,Boss,", "force takes a name and an entity"),
+        ("only,Venus,Venus", "only takes an entity and no name"),
+        ("force,Venus,Linux", "an earlier line forces 'Venus' to another entity"),
+    ],
+)
+def test_a_faulty_line_is_named(toy_model, tmp_path, row, message):
+    with pytest.raises(InputError, match=f"fixes.csv, line 3: .*{message}"):
+        Linker(toy_model, corrections=table(tmp_path, "force,Venus,Venus", row))
+
+
+def test_the_command_and_spacy_take_the_file(toy_model, tmp_path):
+    fixes = table(tmp_path, "force,Venus,Linux")
+    result = wikined("link", "--model", toy_model, "--corrections", fixes, input="See Venus.")
+    assert [one["entity"] for one in json.loads(result.stdout)["mentions"]] == ["Linux"]
+    nlp = spacy.blank("en")
+    nlp.add_pipe("wikined", config={"model": str(toy_model), "corrections": str(fixes)})
+    assert [entity.kb_id_ for entity in nlp("See Venus.").ents] == ["Linux"]
