@@ -233,6 +233,7 @@ stages:
       - lib/wikined/linking/labelled_names.py
       - lib/wikined/linking/mentions/cleaning.py
       - lib/wikined/linking/mentions/finder.py
+      - lib/wikined/linking/mentions/listed.py
       - lib/wikined/linking/mentions/people.py
       - lib/wikined/linking/mentions/proposals.py
       - lib/wikined/linking/mentions/short_forms.py
@@ -319,6 +320,7 @@ stages:
         - lib/wikined/linking/labelled_names.py
         - lib/wikined/linking/mentions/cleaning.py
         - lib/wikined/linking/mentions/finder.py
+        - lib/wikined/linking/mentions/listed.py
         - lib/wikined/linking/mentions/people.py
         - lib/wikined/linking/mentions/proposals.py
         - lib/wikined/linking/mentions/short_forms.py

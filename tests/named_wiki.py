@@ -90,9 +90,13 @@ def pages(code):
     language, chance = LANGUAGES[code], random.Random(0)
     words = ["".join(parts).title() for parts in product(language.syllables.split(), repeat=3)]
     chance.shuffle(words)
-    given = [words.pop() for _ in range(12)]
-    people = language.people + [f"{chance.choice(given)} {words.pop()}" for _ in range(110)]
     towns = language.towns + [words.pop() for _ in range(110)]
+    given = [words.pop() for _ in range(12)] + towns[:3]  # some people are called after a town
+    given = [name for name in given if " " not in name]
+    people = language.people + [f"{chance.choice(given)} {words.pop()}" for _ in range(110)]
+
+    firms, genres = ([words.pop() for _ in range(40)] for _ in range(2))
+    genres += language.concepts
 
     def article(title):
         linked, parts = set(), [f"'''{title}''' –"]
@@ -104,16 +108,22 @@ def pages(code):
 
         for sentence in chance.choices(language.sentences, k=10):
             # Now and then a person is too obscure to have a page or a link.
-            is_known = chance.random() < 0.9
-            person = chance.choice(people) if is_known else f"{given[0]} {chance.choice(words)}"
+            is_known = chance.random() < 0.8
+            person = (
+                chance.choice(people)
+                if is_known
+                else f"{chance.choice(given)} {chance.choice(words)}"
+            )
             while "{T}" in sentence:
                 sentence = sentence.replace("{T}", mention(chance.choice(towns)), 1)
             concept = mention(chance.choice(language.concepts)) if "{C}" in sentence else ""
             name = mention(person) if is_known and "{P}" in sentence else person
+            if not is_known and chance.random() < 0.5:
+                name = f"[[{person}]]"  # a red link
             parts.append(sentence.format(P=name, S=person.split()[-1], C=concept))
-        fields = {"spouse": people, "birth_place": towns, "genre": language.concepts}
-        box = "".join(f"|{field}=[[{chance.choice(among)}]]" for field, among in fields.items())
-        return f"{{{{Infobox thing{box}}}}}\n" + " ".join(parts)
+        fields = {"spouse": people, "birth_place": towns, "publisher": firms, "genre": genres}
+        box = "".join(f"\n|{field}=[[{chance.choice(among)}]]" for field, among in fields.items())
+        return f"{{{{Infobox thing{box}\n}}}}\n" + " ".join(parts)
 
     titles = people + towns + [name[0].upper() + name[1:] for name in language.concepts]
     return [(title, article(title)) for title in titles]

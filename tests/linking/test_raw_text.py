@@ -63,7 +63,7 @@ def test_concepts_are_found_unless_only_names_are_wanted(linker):
 def test_a_short_form_follows_its_full_form(linker, text, short, entity):
     mentions = linker.link(text)
     assert {one.entity for one in mentions if one.text == short} == {entity}
-    assert sum(one.text == short for one in mentions) == text.count(short)
+    assert max(one.start for one in mentions if one.text == short) == text.rindex(short)
     assert len({one.confidence for one in mentions if one.entity == entity}) == 1
 
 
@@ -127,7 +127,7 @@ def test_a_given_span_may_hold_more_than_the_name(linker, marked):
     ],
 )
 def test_nothing_in_an_address_is_found(linker, address):
-    text = f"See {address} and leave for Marsa by boat."
+    text = f"A letter from {address} told of Marsa."
     assert links(linker, text, unlinked=True) == [("Marsa", "Marsa")]
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from wikined.kb.entities import EntityTable
-from wikined.kb.stored import HashIndex
 from wikined.learning.examples import Example
 from wikined.learning.feature_table import FeatureTable
-from wikined.linking.labelled_names import FOLDER
-from wikined.text.surfaces import LOWER
+from wikined.linking.labelled_names import FOLDER, MEANING
+from wikined.linking.mentions.listed import phrases_of
+from wikined.text.surfaces import LOWER, surface_key
 
 _LEAST_SHARE = 0.6
 
@@ -25,20 +25,24 @@ def write_labelled_names(
     offered = set(
         zip(table.document[gold_rows].tolist(), table.span[gold_rows].tolist(), strict=True)
     )
-    labels: defaultdict[int, Counter[str | None]] = defaultdict(Counter)
-    known = set()
+    labels: defaultdict[str, Counter[str | None]] = defaultdict(Counter)
+    known, in_lower_case = set(), set()
     for number, one in enumerate(documents):
         pairs = zip(one.spans or (), one.entities or (), strict=True)
         for place, ((start, end), title) in enumerate(pairs if one.split == "train" else ()):
-            labels[key := LOWER.hash(one.text[start:end])][title] += 1
+            labels[key := surface_key(one.text[start:end])][title] += 1
+            if one.text[start:end].islower():
+                in_lower_case.add(key)
             if (number, place) in offered:
                 known.add((key, title))
-    rows = []
-    for key, titles in sorted(labels.items()):
+    meanings = {}
+    for key, titles in labels.items():
         [(title, count)] = titles.most_common(1)
         share = count / (titles.total() + 0.5)
-        if title and (key, title) not in known and share >= _LEAST_SHARE:
-            rows.append((key, entities.find(title), share))
-    named = np.array([row for row in rows if row[1] >= 0], "u8, i4, f4")
-    HashIndex.build(named["f0"], named["f1"]).save(folder / FOLDER)
-    np.save(folder / FOLDER / "shares.npy", named["f2"])
+        is_new = title and (key, title) not in known and share >= _LEAST_SHARE
+        if is_new and (entity := entities.find(title or "")) >= 0:
+            meanings[key] = entity, share, key in in_lower_case
+    if meanings:
+        phrases_of(list(meanings)).save(folder / FOLDER)
+        rows = [meanings[key] for key in sorted(meanings, key=LOWER.hash)]
+        np.save(folder / FOLDER / "meanings.npy", np.array(rows, MEANING))

@@ -1,24 +1,18 @@
 """A user's corrections: a small table that blocks, forces or limits links without a build."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from wikined.linking.layer import Ranked, identity, put_first
-from wikined.linking.mentions.cleaning import without_addresses
-from wikined.linking.mentions.short_forms import merged
+from wikined.linking.mentions.listed import add_listed, phrases_of
 from wikined.linking.mentions.whole_text import Found
 from wikined.linking.results import Candidate
-from wikined.store.arrays import offsets_of
 from wikined.store.errors import InputError
 from wikined.store.records import Record, read_records
-from wikined.text.characters import Texts, to_codes
-from wikined.text.hashing import hash_texts, prefix_hashes
-from wikined.text.matching import LONGEST_MATCH, PhraseSet
-from wikined.text.surfaces import LOWER, cased_key, surface_key
-from wikined.text.tokens import Tokenizer
+from wikined.text.matching import LONGEST_MATCH
+from wikined.text.surfaces import cased_key, surface_key
 
 _ACTIONS = {
     "block": "a name, an entity or both",
@@ -48,11 +42,7 @@ class Corrections:
             except InputError as error:
                 raise record.fault(error) from None
         self.is_empty = not (self._blocked_entities or self._only or self._blocks or self._forces)
-        if self._forces:
-            names = list(self._forces)
-            texts = Texts(to_codes("".join(names)), offsets_of(list(map(len, names))))
-            keys = np.unique(hash_texts(LOWER, texts))
-            self._phrases = PhraseSet.build(keys, [prefix_hashes(texts)])
+        self._phrases = phrases_of(list(self._forces)) if self._forces else None
 
     def _add(self, record: Record, look_up: Callable[[str], Candidate]) -> None:
         action, name, title = (
@@ -79,12 +69,8 @@ class Corrections:
 
     def correct_found(self, text: str, found: Found) -> Found:
         """With each forced name, unless it lies in a longer mention, and without blocked ones."""
-        if self._forces:
-            texts = Texts.of(without_addresses(text))
-            matches = self._phrases.find(texts, *Tokenizer("").spans(texts))
-            spans = zip(matches.starts.tolist(), matches.ends.tolist(), strict=True)
-            forced = {span: True for span in spans if _rules(self._forces, text[slice(*span)])}
-            found = merged(found, forced)
+        if self._phrases:
+            found = add_listed(text, found, self._phrases, partial(_rules, self._forces))
         if not self._blocks:
             return found
         return {

@@ -45,15 +45,18 @@ class Decision(NamedTuple):
 
 
 class Layer:
-    """`find(text, concepts)` gives the mentions, and `type_names` the types that entities have."""
+    """`type_names` are the types that its entities have."""
 
     reader: Reader[Any]
     ranker: Ranker
-    find: Callable[[str, bool], Found]
     type_names: tuple[str, ...]
 
     def __init__(self) -> None:
         self.fields = lru_cache(_CACHED_ENTITIES)(self._look_up)
+
+    def find(self, text: str, concepts: bool) -> Found:
+        """The mentions of raw text, in order."""
+        raise NotImplementedError
 
     def decisions(self, document: Document) -> Iterator[Decision]:
         """One for each mention that has candidates."""
@@ -111,7 +114,7 @@ class WikiLayer(Layer):
         self.ranker = Ranker.named(model, ranker)
         self.reader = PassageReader(model, self.ranker.recipe)
         self.knowledge = knowledge = self.reader.knowledge
-        self.find = (
+        self._find: Callable[[str, bool], Found] = (
             Finder(knowledge, ranker).find
             if self.ranker.recipe.finder == "learnt"
             else partial(find_mentions, knowledge)
@@ -119,6 +122,10 @@ class WikiLayer(Layer):
         self.type_names = TYPES if knowledge.types.known else ()
         self._descriptions = Descriptions(model)
         self._labelled = LabelledNames(self.ranker.part)
+
+    def find(self, text: str, concepts: bool) -> Found:
+        """The finder's mentions, and the names that labels gave."""
+        return self._labelled.add_to(text, self._find(text, concepts))
 
     def rank(self, document: Document) -> list[Ranked]:
         """The ranker's candidates, after any that only labels give the name."""
@@ -153,8 +160,12 @@ class CatalogueLayer(Layer):
         self.ranker = Ranker(model, CATALOGUE_RANKER)
         self.reader = CatalogueReader(model, self.ranker.recipe)
         self.entries = self.reader.catalogue.entries
-        self.find = CatalogueFinder(self.reader).find
+        self._finder = CatalogueFinder(self.reader)
         self.type_names = tuple(self.entries.type_names)
+
+    def find(self, text: str, concepts: bool) -> Found:
+        """An entry counts as a name, even where it is a concept."""
+        return self._finder.find(text)
 
     def _look_up(self, entity: int) -> dict[str, Any]:
         given = {field: self.entries.get(entity, field) for field in ("type", "url", "description")}

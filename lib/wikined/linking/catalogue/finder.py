@@ -28,8 +28,8 @@ class CatalogueFinder:
         self._reader, self._columns = reader, part.facts["features"]
         self._trees = Forest.open(part.folder / "spans")
 
-    def find(self, text: str, concepts: bool) -> Found:
-        """The mentions in order. An entry counts as a name, even where it is a concept."""
+    def find(self, text: str) -> Found:
+        """The mentions in order."""
         return find_in_whole(text, self._find_in, self._knows, self._reader.shortens)
 
     def _knows(self, words: Sequence[str]) -> Array:
