@@ -25,6 +25,10 @@ from wikined.store.errors import InputError
 from wikined.store.parallel.shards import map_shards
 from wikined.store.parts import has_part, write_part
 
+# A completed label is mostly a name's usual sense, so agreeing with it is no proof. In real running
+# text a country may mean its team, or a sense that the wiki lacks. Chosen on development sets.
+_TRUST_IN_COMPLETION = 0.87
+
 
 @dataclass(frozen=True)
 class Trained:
@@ -112,6 +116,8 @@ def fit_ranker(
     groups, rows = table.subset(judged), table.rows[judged]
     scores = step_two.score(rows)
     correct = table.is_gold[judged][groups.winners(scores)]
+    is_running_text = table.in_split(documents, "confidence")[judged][groups.winners(scores)]
+    correct = correct * np.where(is_running_text, _TRUST_IN_COMPLETION, 1)
     winners = winner_rows(groups, rows, scores)
     initial = initial_confidence(winners, table.columns, recipe.loss)
     confidence = fit_confidence(winners, correct, params.seed, initial, start and start.confidence)

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from wikined.linking.knowledge import Knowledge
-from wikined.linking.mentions.people import People
+from wikined.linking.mentions.people import People, is_given_name
 from wikined.linking.mentions.proposals import Proposals, propose
 from wikined.linking.mentions.span_features import span_features
 from wikined.linking.mentions.whole_text import Found, find_in_whole
@@ -16,10 +16,12 @@ from wikined.linking.readings import NameReader
 from wikined.linking.recipe import unknown_rule
 from wikined.store.arrays import Array
 from wikined.store.parts import open_part
+from wikined.text import typography
 
 VERSION = "spans/1"  # of the proposals and their features
 FORESTS = ("names", "concepts")
 NAME_THRESHOLD, CONCEPT_THRESHOLD = 0.35, 0.3
+_USES_OF_A_TITLE = 200
 
 
 class Finder:
@@ -61,8 +63,28 @@ class Finder:
             likely[known] = probabilities(self.concepts, rows[known], self.columns)
             _choose(spans, np.where(likely >= CONCEPT_THRESHOLD, likely, 0), owners, is_name)
         chosen = np.unique(owners[owners >= 0])
-        places = zip(spans.starts[chosen].tolist(), spans.ends[chosen].tolist(), strict=True)
+        starts = _after_titles(words, spans.where(chosen))
+        places = zip(starts.tolist(), spans.ends[chosen].tolist(), strict=True)
         return dict(zip(places, is_name[chosen].tolist(), strict=True))
+
+
+def _after_titles(words: Words, spans: Proposals) -> Array:
+    """Where each span starts, without the "Mr" or "Sunday" before a person's name.
+
+    A wiki has such words before a name almost only within titles like "Mr. Bean".
+    """
+    in_name, capitalised = words.rates["in_name"], words.rates["capitalised"]
+    stands_apart = np.where(
+        words.rates["abbreviated"] >= 0.4, in_name < 0.35, (in_name < 0.25) & (capitalised > 0.9)
+    )
+    stands_apart &= (words.counts >= _USES_OF_A_TITLE) & (words.shapes != typography.INITIAL)
+    starts = spans.starts.copy()
+    is_unknown = (spans.entity < 0) & (spans.first < spans.last)
+    for row in np.flatnonzero(is_unknown & stands_apart[spans.first]).tolist():
+        second = spans.first[row] + 1
+        if words.has_capital[second] and is_given_name(words.knowledge, words.spelt[second]):
+            starts[row] = words.starts[second]
+    return starts
 
 
 def span_rows(words: Words, spans: Proposals, columns: Sequence[str]) -> Array:

@@ -33,7 +33,7 @@ class People:
                 return False
             return (
                 is_surname and is_given_name(self._knowledge, words[0])
-            ) or not self._has_own_sense(part)
+            ) or not self._has_own_sense(part, 1)
         if kind == _PERSON and is_surname:
             return True
         return kind in (_PERSON, -1) and not self._has_own_sense(part)
@@ -47,9 +47,9 @@ class People:
                 return int(self._knowledge.types.codes[entities[0]]), int(counts[0])
         return None, 0
 
-    def _has_own_sense(self, word: str) -> bool:
+    def _has_own_sense(self, word: str, fewest_links: int = _LINKS_OF_OWN_SENSE) -> bool:
         kind, links = self._sense(word)
-        return kind != _PERSON and links >= _LINKS_OF_OWN_SENSE
+        return kind != _PERSON and links >= fewest_links
 
 
 def is_given_name(knowledge: Knowledge, word: str) -> bool:

@@ -42,7 +42,8 @@ def _start_of_full_form(text: str, end: int, short: str) -> int | None:
     # "myotonic dystrophy (DM)" has the initials in the order of another language.
     if sorted("".join(by_initials[-len(letters) :]).casefold()) == sorted(letters):
         return words[-len(letters)].start()
-    for parts in (by_initials, [word[0] for word in words]):
+    # With dots, as in "U.S.", each letter is an initial.
+    for parts in [by_initials] + [[word[0] for word in words]] * ("." not in short):
         for first in reversed(range(len(words))):
             spelt = "".join(parts[first:]).casefold()
             rest = iter(spelt[1:])
