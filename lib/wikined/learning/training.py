@@ -27,7 +27,7 @@ from wikined.store.parts import has_part, write_part
 
 # A completed label is mostly a name's usual sense, so agreeing with it is no proof. In real running
 # text a country may mean its team, or a sense that the wiki lacks. Chosen on development sets.
-_TRUST_IN_COMPLETION = 0.87
+_TRUST_IN_COMPLETION = (0.05, 0.85)  # how often a link is right that differs from it, or agrees
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ def fit_ranker(
     scores = step_two.score(rows)
     correct = table.is_gold[judged][groups.winners(scores)]
     is_running_text = table.in_split(documents, "confidence")[judged][groups.winners(scores)]
-    correct = correct * np.where(is_running_text, _TRUST_IN_COMPLETION, 1)
+    correct = np.where(is_running_text, np.clip(correct, *_TRUST_IN_COMPLETION), correct)
     winners = winner_rows(groups, rows, scores)
     initial = initial_confidence(winners, table.columns, recipe.loss)
     confidence = fit_confidence(winners, correct, params.seed, initial, start and start.confidence)
