@@ -8,7 +8,8 @@ from wikined.linking.knowledge import Knowledge
 from wikined.text.titles import split_title
 
 _LOWER_CASE_SHARE = 0.1  # of the links to an entity; at this much, it is a concept
-_RARELY_LINKED = 0.02
+_RARELY_LINKED = 0.02  # of the pages
+_NEVER_LINKED = 0.003  # of the uses
 _LEAST_PRIOR = 0.1
 _WELL_KNOWN_LINKS = 50
 _LEAD_IN_LINKS = 1.5  # of the best known sense over the next
@@ -97,11 +98,12 @@ class NameHabits:
         return is_plain and self._is_rarely_linked(surface)
 
     def _is_rarely_linked(self, surface: str) -> bool:
-        """By pages, or for a word that only its title vouches for, by its uses."""
-        dictionary, vocabulary = self.knowledge.dictionary, self.knowledge.vocabulary
-        [word], links = vocabulary.ids([surface.lower()]), dictionary.cased.lookup(surface)[1].sum()
-        is_unlinked = word >= 0 and links <= 1 and vocabulary.counts[word] > 1 / _RARELY_LINKED
-        return bool(is_unlinked or dictionary.link_probability(surface) < _RARELY_LINKED)
+        """By pages, or for a word that only its title vouches for, by its uses in prose."""
+        knowledge = self.knowledge
+        word = knowledge.vocabulary.ids([surface.lower()])
+        is_frequent = word[0] >= 0 and knowledge.vocabulary.counts[word[0]] > 1 / _RARELY_LINKED
+        is_unlinked = is_frequent and knowledge.usage.rates(word)["fills_name"][0] < _NEVER_LINKED
+        return bool(is_unlinked or knowledge.dictionary.link_probability(surface) < _RARELY_LINKED)
 
     def _is_often_small(self, surface: str, entity: int) -> bool:
         """Whether the links with these words, to this entity or else to any, are in lower case."""

@@ -6,9 +6,10 @@ from functools import partial
 import numpy as np
 
 from wikined.linking.knowledge import Knowledge
-from wikined.linking.mentions.people import People, is_given_name
+from wikined.linking.mentions.people import People
 from wikined.linking.mentions.proposals import Proposals, propose
 from wikined.linking.mentions.span_features import span_features
+from wikined.linking.mentions.unlinked_words import after_titles, are_calendar_words
 from wikined.linking.mentions.whole_text import Found, find_in_whole
 from wikined.linking.mentions.words import Words
 from wikined.linking.ranking.forest import Forest
@@ -16,12 +17,10 @@ from wikined.linking.readings import NameReader
 from wikined.linking.recipe import unknown_rule
 from wikined.store.arrays import Array
 from wikined.store.parts import open_part
-from wikined.text import typography
 
 VERSION = "spans/1"  # of the proposals and their features
 FORESTS = ("names", "concepts")
 NAME_THRESHOLD, CONCEPT_THRESHOLD = 0.35, 0.3
-_USES_OF_A_TITLE = 200
 
 
 class Finder:
@@ -34,10 +33,12 @@ class Finder:
         self._knowledge, self._people = knowledge, People(knowledge, NameReader(knowledge).read)
         self.columns: list[str] = part.facts["features"]
         self.names, self.concepts = (Forest.open(part.folder / forest) for forest in FORESTS)
+        self._is_tuned = False
         if tuned_on is not None:
             tuning = open_part(knowledge.model, f"tuned_finders/{tuned_on}")
             if tuning.facts["has_trees"]:
                 self.names += Forest.open(tuning.folder / "names")
+                self._is_tuned = True
 
     def find(self, text: str, concepts: bool) -> Found:
         """The mentions in order, and whether each is a name. None of them overlap."""
@@ -55,6 +56,8 @@ class Finder:
         rows = span_rows(words, spans, self.columns)
         owners = np.full(len(words), -1)  # the proposal that each word belongs to
         names = probabilities(self.names, rows, self.columns)
+        if not self._is_tuned:
+            names *= ~are_calendar_words(words, spans)
         _choose(spans, np.where(names >= NAME_THRESHOLD, names, 0), owners)
         is_name = np.isin(np.arange(len(spans)), owners)
         if concepts:
@@ -63,28 +66,9 @@ class Finder:
             likely[known] = probabilities(self.concepts, rows[known], self.columns)
             _choose(spans, np.where(likely >= CONCEPT_THRESHOLD, likely, 0), owners, is_name)
         chosen = np.unique(owners[owners >= 0])
-        starts = _after_titles(words, spans.where(chosen))
+        starts = after_titles(words, spans.where(chosen))
         places = zip(starts.tolist(), spans.ends[chosen].tolist(), strict=True)
         return dict(zip(places, is_name[chosen].tolist(), strict=True))
-
-
-def _after_titles(words: Words, spans: Proposals) -> Array:
-    """Where each span starts, without the "Mr" or "Sunday" before a person's name.
-
-    A wiki has such words before a name almost only within titles like "Mr. Bean".
-    """
-    in_name, capitalised = words.rates["in_name"], words.rates["capitalised"]
-    stands_apart = np.where(
-        words.rates["abbreviated"] >= 0.4, in_name < 0.35, (in_name < 0.25) & (capitalised > 0.9)
-    )
-    stands_apart &= (words.counts >= _USES_OF_A_TITLE) & (words.shapes != typography.INITIAL)
-    starts = spans.starts.copy()
-    is_unknown = (spans.entity < 0) & (spans.first < spans.last)
-    for row in np.flatnonzero(is_unknown & stands_apart[spans.first]).tolist():
-        second = spans.first[row] + 1
-        if words.has_capital[second] and is_given_name(words.knowledge, words.spelt[second]):
-            starts[row] = words.starts[second]
-    return starts
 
 
 def span_rows(words: Words, spans: Proposals, columns: Sequence[str]) -> Array:
