@@ -291,23 +291,41 @@ stages:
     outs:
       - model/descriptions
     deps:
+      - ${dump}
       - artifacts/articles
       - artifacts/pages.parquet
       - model/entities
       - stages/descriptions.py
       - lib/wikined/kb/build_descriptions.py
+      - lib/wikined/kb/descriptions.py
       - lib/wikined/kb/entities.py
       - lib/wikined/kb/pages.py
       - lib/wikined/kb/spill.py
       - lib/wikined/kb/stored.py
       - lib/wikined/store/arrays.py
+      - lib/wikined/store/batches.py
+      - lib/wikined/store/lines.py
+      - lib/wikined/store/records
       - lib/wikined/text/characters.py
       - lib/wikined/text/columns.py
       - lib/wikined/text/hashing.py
       - lib/wikined/text/scripts.py
       - lib/wikined/text/sentences.py
       - lib/wikined/text/surfaces.py
+      - lib/wikined/wiki/articles.py
+      - lib/wikined/wiki/catalogue.py
+      - lib/wikined/wiki/dump/bzip2_blocks.py
+      - lib/wikined/wiki/dump/files.py
+      - lib/wikined/wiki/dump/header.py
+      - lib/wikined/wiki/dump/page_splitter.py
+      - lib/wikined/wiki/dump/pages.py
+      - lib/wikined/wiki/languages.py
+      - lib/wikined/wiki/limits.py
+      - lib/wikined/wiki/markup
+      - lib/wikined/wiki/own_pages.py
+      - lib/wikined/wiki/params.py
       - lib/wikined/wiki/site.py
+      - lib/wikined/wiki/sources.py
 
   documents:
     foreach: ${datasets}
@@ -325,6 +343,7 @@ stages:
         - artifacts/redirects
         - artifacts/pages.parquet
         - model/entities
+        - model/descriptions
         - stages/documents.py
         - lib/wikined/datasets/aida.py
         - lib/wikined/datasets/detect.py
@@ -338,6 +357,7 @@ stages:
         - lib/wikined/datasets/titles.py
         - lib/wikined/datasets/wned.py
         - lib/wikined/datasets/xmlfile.py
+        - lib/wikined/kb/descriptions.py
         - lib/wikined/kb/entities.py
         - lib/wikined/kb/entity_types.py
         - lib/wikined/kb/entries.py
@@ -409,6 +429,7 @@ stages:
       - lib/wikined/linking/mentions/proposals.py
       - lib/wikined/linking/mentions/short_forms.py
       - lib/wikined/linking/mentions/span_features.py
+      - lib/wikined/linking/mentions/unlinked_words.py
       - lib/wikined/linking/mentions/whole_text.py
       - lib/wikined/linking/mentions/words.py
       - lib/wikined/linking/passage.py
@@ -490,6 +511,7 @@ stages:
         - lib/wikined/linking/mentions/proposals.py
         - lib/wikined/linking/mentions/short_forms.py
         - lib/wikined/linking/mentions/span_features.py
+        - lib/wikined/linking/mentions/unlinked_words.py
         - lib/wikined/linking/mentions/whole_text.py
         - lib/wikined/linking/mentions/words.py
         - lib/wikined/linking/passage.py
@@ -572,6 +594,7 @@ stages:
         - lib/wikined/linking/mentions/proposals.py
         - lib/wikined/linking/mentions/short_forms.py
         - lib/wikined/linking/mentions/span_features.py
+        - lib/wikined/linking/mentions/unlinked_words.py
         - lib/wikined/linking/mentions/whole_text.py
         - lib/wikined/linking/mentions/words.py
         - lib/wikined/linking/passage.py
@@ -660,6 +683,7 @@ stages:
         - lib/wikined/linking/mentions/proposals.py
         - lib/wikined/linking/mentions/short_forms.py
         - lib/wikined/linking/mentions/span_features.py
+        - lib/wikined/linking/mentions/unlinked_words.py
         - lib/wikined/linking/mentions/whole_text.py
         - lib/wikined/linking/mentions/words.py
         - lib/wikined/linking/passage.py
@@ -751,6 +775,7 @@ stages:
         - lib/wikined/linking/mentions/proposals.py
         - lib/wikined/linking/mentions/short_forms.py
         - lib/wikined/linking/mentions/span_features.py
+        - lib/wikined/linking/mentions/unlinked_words.py
         - lib/wikined/linking/mentions/whole_text.py
         - lib/wikined/linking/mentions/words.py
         - lib/wikined/linking/passage.py

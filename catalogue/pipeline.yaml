@@ -164,6 +164,7 @@ stages:
         - lib/wikined/datasets/titles.py
         - lib/wikined/datasets/wned.py
         - lib/wikined/datasets/xmlfile.py
+        - lib/wikined/kb/descriptions.py
         - lib/wikined/kb/entities.py
         - lib/wikined/kb/entity_types.py
         - lib/wikined/kb/entries.py
@@ -238,6 +239,7 @@ stages:
       - lib/wikined/linking/mentions/proposals.py
       - lib/wikined/linking/mentions/short_forms.py
       - lib/wikined/linking/mentions/span_features.py
+      - lib/wikined/linking/mentions/unlinked_words.py
       - lib/wikined/linking/mentions/whole_text.py
       - lib/wikined/linking/mentions/words.py
       - lib/wikined/linking/passage.py
@@ -325,6 +327,7 @@ stages:
         - lib/wikined/linking/mentions/proposals.py
         - lib/wikined/linking/mentions/short_forms.py
         - lib/wikined/linking/mentions/span_features.py
+        - lib/wikined/linking/mentions/unlinked_words.py
         - lib/wikined/linking/mentions/whole_text.py
         - lib/wikined/linking/mentions/words.py
         - lib/wikined/linking/passage.py

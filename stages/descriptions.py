@@ -5,11 +5,18 @@ from pathlib import Path
 
 from wikined.kb.build_descriptions import build_descriptions
 from wikined.store.errors import short_errors
+from wikined.store.params import read_params
+from wikined.wiki.catalogue import given_fields
+from wikined.wiki.sources import source_files
 
 
 def main() -> None:
     articles, pages = Path("artifacts/articles"), Path("artifacts/pages.parquet")
-    print(f"{build_descriptions(articles, pages, Path('model')):,} descriptions", file=sys.stderr)
+    given = given_fields(source_files(Path(read_params()["dump"])))
+    print(
+        f"{build_descriptions(articles, pages, Path('model'), given):,} descriptions",
+        file=sys.stderr,
+    )
 
 
 if __name__ == "__main__":

@@ -12,7 +12,6 @@ from wikined.embedding.vectors import Vectors
 from wikined.evaluation.error_kinds import error_kind, prior_choice
 from wikined.evaluation.outcomes import Outcome, Prediction, RawCounts, SpanCounts
 from wikined.evaluation.scores import Scores, score
-from wikined.kb.entries import entity_key
 from wikined.kb.known_entities import KnownEntities
 from wikined.linking.documents import SPLITS, Document
 from wikined.linking.linker import Linker
@@ -106,7 +105,7 @@ class _Judge:
             )
         except InputError as error:
             raise InputError(f"document {document.id}: {error}") from None
-        mentions = list(map(_by_keys, mentions))
+        mentions = [_by_keys(mention, self.entities) for mention in mentions]
         labelled = zip(mentions, document.entities or [], strict=True)
         predictions = [self._prediction(document, one, gold) for one, gold in labelled if gold]
         typed = zip(mentions, document.types or [None] * len(mentions), strict=True)
@@ -114,7 +113,7 @@ class _Judge:
         if document.candidates is not None:
             return Outcome(predictions, None, None, right_types)
         found = self.linker.link(document.text, mentions=self.mentions, unlinked=True)
-        found = list(map(_by_keys, found))
+        found = [_by_keys(mention, self.entities) for mention in found]
         raw, spans = _raw_counts(found, predictions), _span_counts(found, document)
         return Outcome(predictions, raw, spans, right_types)
 
@@ -147,12 +146,12 @@ class _Judge:
         )
 
 
-def _by_keys(mention: Mention) -> Mention:
+def _by_keys(mention: Mention, entities: KnownEntities) -> Mention:
     """With each entry named as resolved gold names it, which tells namesakes apart."""
     if not any(one.entity_id for one in mention.candidates):
         return mention
     keyed = tuple(
-        replace(one, entity=entity_key(one.entity, one.entity_id)) for one in mention.candidates
+        replace(one, entity=entities.key(one.entity, one.entity_id)) for one in mention.candidates
     )
     return replace(mention, entity=mention.entity and keyed[0].entity, candidates=keyed)
 

@@ -1,25 +1,38 @@
 """Collecting the first sentence of each entity's page."""
 
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wikined.kb.descriptions import GIVEN_FIELDS
 from wikined.kb.entities import EntityTable
 from wikined.kb.pages import pages_to_show
 from wikined.kb.spill import ArrayWriter
+from wikined.kb.stored import HashIndex, Strings
 from wikined.store.arrays import offsets_of
 from wikined.store.parts import write_part
+from wikined.text.columns import utf8_of
+from wikined.text.hashing import hash_strings
 from wikined.text.sentences import first_sentence
+from wikined.text.surfaces import EXACT
+from wikined.wiki.catalogue import Entry
 
 _OPENING_CHARACTERS = 2000
 
 
-def build_descriptions(articles: Path, pages: Path, model: Path) -> int:
-    """Write the part `descriptions`, and return how many entities have one."""
+def build_descriptions(
+    articles: Path, pages: Path, model: Path, given: Iterable[Entry] = ()
+) -> int:
+    """Write the part `descriptions`, and return how many entities have a sentence.
+
+    `given` are the user's own pages, with their ids, types, addresses and descriptions.
+    """
     sizes = np.zeros(len(EntityTable(model)), np.int64)
-    facts: dict[str, int] = {}
+    facts: dict[str, Any] = {}
     with write_part(model, "descriptions", ["entities"], facts) as folder:
         strings = folder / "sentences"
         strings.mkdir()
@@ -31,7 +44,31 @@ def build_descriptions(articles: Path, pages: Path, model: Path) -> int:
                 sizes[entities] = [len(sentence) for sentence in sentences]
         np.save(strings / "offsets.npy", offsets_of(np.trim_zeros(sizes, "b")))
         facts["descriptions"] = int(np.count_nonzero(sizes))
-    return facts["descriptions"]
+        if types := _write_given(folder, EntityTable(model), given):
+            facts |= types
+    return int(facts["descriptions"])
+
+
+def _write_given(
+    folder: Path, entities: EntityTable, pages: Iterable[Entry]
+) -> dict[str, list[str]]:
+    rows: dict[int, Entry] = {}
+    for page in pages:
+        if (
+            any(page[field] for field in GIVEN_FIELDS)
+            and (entity := entities.find(page["title"])) >= 0
+        ):
+            rows.setdefault(entity, page)
+    if not rows:
+        return {}
+    for field in GIVEN_FIELDS:
+        values = [rows.get(entity, {}).get(field) or "" for entity in range(max(rows) + 1)]
+        Strings.save(folder / field, *utf8_of(pa.array(values, pa.string())))
+    ids = {page["id"]: entity for entity, page in rows.items() if page["id"]}
+    HashIndex.build(hash_strings(EXACT, list(ids)), np.array(list(ids.values()))).save(
+        folder / "by_id"
+    )
+    return {"types": sorted({page["type"] for page in rows.values() if page["type"]})}
 
 
 def _sentences(table: pa.Table) -> list[bytes]:

@@ -119,8 +119,8 @@ class WikiLayer(Layer):
             if self.ranker.recipe.finder == "learnt"
             else partial(find_mentions, knowledge)
         )
-        self.type_names = TYPES if knowledge.types.known else ()
-        self._descriptions = Descriptions(model)
+        self.descriptions = Descriptions(model)
+        self.type_names = (*TYPES * knowledge.types.known, *self.descriptions.type_names)
         self._labelled = LabelledNames(self.ranker.part)
 
     def find(self, text: str, concepts: bool) -> Found:
@@ -138,15 +138,15 @@ class WikiLayer(Layer):
         return ranked
 
     def _look_up(self, entity: int) -> dict[str, Any]:
-        entities = self.knowledge.entities
+        entities, given = self.knowledge.entities, partial(self.descriptions.given, entity)
         return {
             "entity": entities.title(entity),
             "page_id": entities.page_id(entity),
-            "url": entities.url(entity),
+            "url": given("url") or entities.url(entity),
             "wikidata_id": entities.wikidata_id(entity),
-            "type": self.knowledge.types.name(entity),
-            "description": self._descriptions.get(entity),
-            "entity_id": None,
+            "type": given("type") or self.knowledge.types.name(entity),
+            "description": self.descriptions.get(entity),
+            "entity_id": given("id"),
         }
 
 

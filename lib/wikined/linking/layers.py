@@ -50,8 +50,10 @@ class Layers:
         """The entity with this id or title, as a sure candidate."""
         if self._catalogue and (entry := self._catalogue.entries.find(name)) >= 0:
             return self._catalogue.candidate(entry, 1.0)
-        if self._wiki and (entity := self._wiki.knowledge.entities.find_loosely(name)) >= 0:
-            return self._wiki.candidate(entity, 1.0)
+        if self._wiki:
+            for find in (self._wiki.descriptions.find, self._wiki.knowledge.entities.find_loosely):
+                if (entity := find(name)) >= 0:
+                    return self._wiki.candidate(entity, 1.0)
         near = self._wiki.knowledge.entities.suggest(name) if self._wiki else []
         hint = f"; did you mean {near[0]!r}?" if near else ""
         raise InputError(f"the model has no entity {name!r}{hint}")

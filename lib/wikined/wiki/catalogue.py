@@ -1,6 +1,7 @@
 """A catalogue: a table with a row for each of the user's own entities."""
 
 import ast
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -40,16 +41,34 @@ def is_table(path: Path) -> bool:
 
 
 def are_linked_pages(paths: Iterable[Path]) -> bool:
-    """Whether these tables are pages that link each other as a wiki's do."""
+    """Whether these tables are pages that link each other as a wiki's do.
+
+    A wiki has one page for a title, so namesakes with ids of their own make a catalogue.
+    """
     rows = linked = 0
+    ids: dict[str, object] = {}
     for path in paths:
         for record in read_records(path, _NAME_FIELDS, on_fault=lambda _: None):
-            links = record.fields.get("links")
+            links, own_id = record.fields.get("links"), record.fields.get("id")
+            if not {"title", "text"} <= record.fields.keys():
+                return False
+            if own_id is not None and ids.setdefault(str(record.fields["title"]), own_id) != own_id:
+                return False
             rows += 1
             linked += isinstance(links, list) and any(map(_has_offsets, links))
-            if linked >= _LINKED_PAGES:
-                return True
-    return 2 * linked > rows
+    return linked >= _LINKED_PAGES or 2 * linked > rows
+
+
+def given_fields(paths: Iterable[Path]) -> Iterator[Entry]:
+    """Of each of the user's own pages, the title and the fields that only come back with a link."""
+    for path in filter(is_table, paths):
+        for record in read_records(path, ["title"]):
+            # These pages could always carry fields of any kind, so none is refused.
+            plain = {
+                name: one for name, one in record.fields.items() if type(one) in (str, int, float)
+            }
+            names = ("title", "id", "type", "url", "description")
+            yield {name: _line(plain, name, sys.maxsize) for name in names}
 
 
 def read_entries(paths: Iterable[Path]) -> Iterator[Entry]:
