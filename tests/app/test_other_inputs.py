@@ -35,11 +35,13 @@ def own_page(title, wikitext):
 def test_pages_of_ones_own_go_from_json_lines_to_linked_text(tmp_path):
     skipped = {*toy_wiki.REDIRECTS, toy_wiki.DISAMBIGUATION}
     pages = [own_page(*page) for page in toy_wiki.pages() if page[0] not in skipped]
+    pages = [page | {"id": f"#{page['title']}", "type": "thing"} for page in pages]
     (tmp_path / "pages.jsonl").write_text("\n".join(map(json.dumps, pages)))
     build(tmp_path / "pages.jsonl", tmp_path / "own", until="rank")
 
     mention = first_mention(tmp_path / "own/model", toy_wiki.sentence_about("Jaguar", "cars"))
     assert (mention["entity"], mention["url"]) == ("Jaguar Cars", None)
+    assert (mention["entity_id"], mention["type"]) == ("#Jaguar Cars", "thing")
 
 
 def test_a_wiki_is_downloaded_from_a_mirror(toy_dump, tmp_path):

@@ -73,6 +73,11 @@ def test_a_long_text_is_described_by_its_first_sentence(tmp_path):
             '{"name": "A", "links": [{"target": "B", "start": 0, "end": 4}]}',
             "within the text",
         ),
+        (
+            "a.jsonl",
+            '{"name": "A", "links": [{"target": "B", "begin": 0, "stop": 1}]}',
+            "'begin', 'stop'",
+        ),
         ("a.xml", "<mediawiki/>", "is not a catalogue"),
     ],
 )

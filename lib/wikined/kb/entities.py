@@ -21,7 +21,7 @@ class EntityTable:
     def __init__(self, model: Path) -> None:
         part = open_part(model, "entities")
         part.check_version("name_forms", NAME_FORMS_VERSION)
-        self._model = model
+        self._model = model.absolute()
         self.site = Site.from_json(part.facts["site"])
         self.titles = Strings(part.folder / "titles")
         self.by_title = HashIndex.open(part.folder / "by_title")

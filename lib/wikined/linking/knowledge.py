@@ -25,7 +25,7 @@ class Knowledge:
     """Entities, words, dictionary, graph and vectors of one model."""
 
     def __init__(self, model: Path) -> None:
-        self.model = model
+        self.model = model.absolute()
         self.entities = EntityTable(model)
         self.vocabulary = Vocabulary(model)
         self.dictionary = Dictionary(model)

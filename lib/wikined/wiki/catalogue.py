@@ -13,6 +13,7 @@ from wikined.store.lines import suffix
 from wikined.store.records import FORMATS, Record, read_records, whole_number
 from wikined.text.sentences import first_sentence
 from wikined.wiki.articles import LINK
+from wikined.wiki.own_pages import has_offsets
 
 ENTRIES = pa.schema(
     [
@@ -55,7 +56,9 @@ def are_linked_pages(paths: Iterable[Path]) -> bool:
             if own_id is not None and ids.setdefault(str(record.fields["title"]), own_id) != own_id:
                 return False
             rows += 1
-            linked += isinstance(links, list) and any(map(_has_offsets, links))
+            linked += isinstance(links, list) and any(
+                isinstance(link, dict) and link.get("end") for link in links
+            )
     return linked >= _LINKED_PAGES or 2 * linked > rows
 
 
@@ -150,15 +153,11 @@ def _list(fields: dict[str, Any], field: str) -> list[Any]:
     return [item for item in cell.split("|") if item.strip()]
 
 
-def _has_offsets(link: object) -> bool:
-    return isinstance(link, dict) and (link.get("start"), link.get("end")) != (None, None)
-
-
 def _link(link: Any, length: int) -> dict[str, Any]:
     fields = link if isinstance(link, dict) else {"target": link}
     if (target := _line(fields, "target")) is None:
         raise ValueError('a link has no "target"')
-    if not _has_offsets(link):
+    if not has_offsets(fields):
         return {"start": None, "end": None, "target": target}
     start, end = whole_number(link.get("start")), whole_number(link.get("end"))
     if start is None or end is None or not 0 <= start < end <= length:

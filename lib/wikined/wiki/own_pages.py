@@ -66,7 +66,7 @@ def _page(record: object, site: Site) -> Page:
     for link in _list(record, "links") + _list(record, "outside_links"):
         fields = link if isinstance(link, dict) else {"target": link}
         target = _title(fields.get("target"), "target", site)
-        if fields.get("start") is None and fields.get("end") is None:
+        if not has_offsets(fields):
             outside_links.append((_string(fields.get("surface") or target, "surface"), target))
         else:
             links.append((*_span(fields, len(text)), target))
@@ -79,6 +79,18 @@ def _page(record: object, site: Site) -> Page:
     aliases = list(filter(None, aliases))
     content = Content(text, links, outside_links, aliases, is_disambiguation, aliases_given=True)
     return Article(_page_id(record), title, content)
+
+
+def has_offsets(link: dict[str, Any]) -> bool:
+    """Whether a link lies in the text. Offsets under other names would be lost, so they are refused."""
+    if link.get("start") is not None or link.get("end") is not None:
+        return True
+    numbers = [name for name, value in link.items() if type(value) in (int, float)]
+    pairs = [name for name, value in link.items() if isinstance(value, list) and len(value) == 2]
+    if len(numbers) > 1 or pairs:
+        shown = ", ".join(map(repr, pairs or numbers))
+        raise ValueError(f'a link has {shown:.80}; its offsets must be named "start" and "end"')
+    return False
 
 
 def _string(value: object, field: str) -> str:

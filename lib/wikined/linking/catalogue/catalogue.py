@@ -32,7 +32,7 @@ class Catalogue:
 
     def __init__(self, model: Path) -> None:
         self.entries, self.names = Entries(model), EntryNames(model)
-        self._model = model
+        self._model = model.absolute()
         self.tokenizer = Tokenizer(self.entries.language)
         self.has_vectors = has_part(model, "vectors")
         if self.has_vectors:
