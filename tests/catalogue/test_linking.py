@@ -118,7 +118,7 @@ def test_terms_are_found_in_lower_case(tmp_path, capsys):
 def test_endings_and_scripts_of_other_languages(tmp_path):
     rows = "id,name\n1,Stadtbücherei Ottersheim\n2,Krankenhaus\n3,Белозёрка\n4,青葉工業\n"
     linker = Linker(catalogues.build(tmp_path, rows, catalogue={"language": "de"}))
-    text = "Zwei Krankenhäuser und die Stadtbucherei Ottersheim. Он был в Белозёрке. 昨日青葉工業に行った。"
+    text = "Zwei Krankenhäuser, Stadtbucherei Ottersheim. Он был в Белозёрке. 青葉工業に行く。"
     assert [entry for _, entry in ids(linker, text)] == ["2", "1", "3", "4"]
 
 

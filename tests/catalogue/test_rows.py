@@ -33,7 +33,8 @@ def written(tmp_path, name, content):
         ("a.csv", 'id,name,description,aliases\n7,Zentrix,A compiler.,"ZX|Zen, the"\n'),
         (
             "a.csv",
-            "Our tools\n\nID;Name;Description;Aliases\r\n;;;\r\n7;Zentrix;A compiler.;ZX | Zen, the|\r\n",
+            "Our tools\n\nID;Name;Description;Aliases\r\n;;;\r\n"
+            "7;Zentrix;A compiler.;ZX | Zen, the|\r\n",
         ),
         ("a.csv", "id,title,text,aliases\n7, Zentrix ,A compiler.,\"['ZX', 'Zen, the']\"\n"),
         (

@@ -10,7 +10,7 @@ GIVEN_FIELDS = ("id", "type", "url", "description")
 
 
 class Descriptions:
-    """A model without the part has none. Only the entities with a page, which come first, are in it.
+    """A model without the part has none. It holds only the first entities: those with a page.
 
     `type_names` are the types that were given.
     """

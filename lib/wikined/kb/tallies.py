@@ -1,4 +1,4 @@
-"""What labelled documents show, counted by fold, so that training can leave a document's own out."""
+"""What labelled documents show, counted by fold, so that training can hide a document's own."""
 
 from collections.abc import Iterable
 from enum import IntEnum

@@ -28,7 +28,7 @@ _ORIGIN = "origin"
 
 
 class BaseParams(Params):
-    """The model to build on. `digest` tells DVC when it has changed, so that it need not read it."""
+    """The model to build on. `digest` tells DVC when it has changed, unread."""
 
     section = "base"
 
@@ -44,7 +44,7 @@ def digest_of(model: Path) -> str:
 
 
 def copy_base(params: BaseParams, wiki: Path, catalogue: Path) -> None:
-    """Fill the folder `wiki` with the base's wiki or its words, and `catalogue` with its catalogue."""
+    """Copy the base's wiki, or just its words, to `wiki`, and its catalogue to `catalogue`."""
     with atomic_folder(wiki) as wiki_copy, atomic_folder(catalogue) as catalogue_copy:
         for copy in (wiki_copy, catalogue_copy):
             with write_part(copy, _ORIGIN, facts={"digest": params.digest}):

@@ -18,7 +18,7 @@ _LEAST_SHARE = 0.6
 def write_labelled_names(
     folder: Path, entities: EntityTable, documents: list[Example], table: FeatureTable
 ) -> None:
-    """Store each name whose training labels agree on an entity that the ranker was never offered."""
+    """Store each name whose training labels agree on an entity that was never a candidate."""
     if any(one.own_names is not None or one.candidates is not None for one in documents):
         return  # a wiki's own pages feed no count, and given candidates are all there are
     gold_rows = np.flatnonzero(table.is_gold)

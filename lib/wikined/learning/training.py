@@ -120,7 +120,9 @@ def fit_ranker(
     correct = np.where(is_running_text, np.clip(correct, *_TRUST_IN_COMPLETION), correct)
     winners = winner_rows(groups, rows, scores)
     initial = initial_confidence(winners, table.columns, recipe.loss)
-    confidence = fit_confidence(winners, correct, params.seed, initial, start and start.confidence)
+    confidence = fit_confidence(
+        winners, correct, params.seed, initial, start.confidence if start else None
+    )
 
     shares = dict(zip(table.columns, (gains / (gains.sum() or 1)).tolist(), strict=True))
     return Trained((step_one.forest, step_two.forest, confidence), shares)

@@ -82,7 +82,7 @@ def _page(record: object, site: Site) -> Page:
 
 
 def has_offsets(link: dict[str, Any]) -> bool:
-    """Whether a link lies in the text. Offsets under other names would be lost, so they are refused."""
+    """Whether a link lies in the text. Offsets under other names are refused, not lost."""
     if link.get("start") is not None or link.get("end") is not None:
         return True
     numbers = [name for name, value in link.items() if type(value) in (int, float)]

@@ -57,7 +57,7 @@ def own_settings(settings: list[str], params: dict[str, Any]) -> list[str]:
 
 
 def base_parameters(base: Path, project: Path) -> dict[str, str]:
-    """`base.model` and `base.digest` for a model, which must be whole and apart from the project."""
+    """`base.model` and `base.digest` for a whole model that lies apart from the project."""
     check_project_is_outside(project, base)
     if base.resolve().is_relative_to(project.resolve()):
         raise InputError(f"--base {base} lies inside --out {project}; choose another folder")

@@ -13,7 +13,7 @@ from wikined.kb.stored import rows_of
 from wikined.kb.tallies import FOLDS, Tallies, Tally
 from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.catalogue.passage import spelt_out
-from wikined.linking.catalogue.spans import TextWords
+from wikined.linking.catalogue.words import TextWords
 from wikined.linking.documents import Document
 from wikined.store.arrays import Array
 from wikined.store.parts import open_part, write_part
@@ -23,7 +23,7 @@ _LONGEST_NAME = 200
 
 
 def linking_texts(entries: Entries) -> list[Document]:
-    """The entries whose text has links, as labelled documents. Like a wiki's, they mark few names."""
+    """The entries whose text has links, as labelled documents that mark only some names."""
     documents = []
     for batch in pq.ParquetFile(entries.table).iter_batches(columns=["title", "text", "links"]):
         for row in batch.filter(np.diff(batch["links"].offsets) > 0).to_pylist():

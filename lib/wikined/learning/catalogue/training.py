@@ -18,7 +18,9 @@ from wikined.learning.training import fit_ranker, untrained
 from wikined.linking.catalogue import finder
 from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.catalogue.passage import CatalogueReader
-from wikined.linking.catalogue.spans import TextWords, propose, span_features
+from wikined.linking.catalogue.span_features import span_features
+from wikined.linking.catalogue.spans import propose
+from wikined.linking.catalogue.words import TextWords
 from wikined.linking.documents import Document
 from wikined.linking.ranking.ranker import CATALOGUE_RANKER
 from wikined.linking.recipe import Recipe
@@ -98,7 +100,7 @@ def _from_aliases(catalogue: Catalogue) -> list[Example]:
 
 
 def _train_finder(reader: CatalogueReader, documents: list[Document]) -> None:
-    """Labels that mark only a few of the names in their text would teach silence, and add nothing."""
+    """Labels that mark few of their text's names would teach silence, so they add nothing."""
     tables, marks = [], []
     for number, document in enumerate(documents):
         if document.split == "train" and document.own_names is None:

@@ -6,7 +6,9 @@ import numpy as np
 
 from wikined.kb.entry_names import WordClass
 from wikined.linking.catalogue.passage import CatalogueReader
-from wikined.linking.catalogue.spans import TextWords, propose, span_features
+from wikined.linking.catalogue.span_features import span_features
+from wikined.linking.catalogue.spans import propose
+from wikined.linking.catalogue.words import TextWords
 from wikined.linking.mentions.whole_text import Found, find_in_whole
 from wikined.linking.ranking.forest import Forest
 from wikined.linking.recipe import unknown_rule

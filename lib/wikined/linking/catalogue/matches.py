@@ -12,6 +12,7 @@ from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.knowledge import unit
 from wikined.store.arrays import Array, offsets_of
 from wikined.text.characters import to_codes
+from wikined.text.hashing import hash_strings
 from wikined.text.stems import FILLERS, stem_hashes, trigrams
 from wikined.text.surfaces import LOOSE
 
@@ -48,7 +49,7 @@ def match(catalogue: Catalogue, surface: str, limit: int, is_unseen: bool = Fals
     """The best entries for a mention. If it `is_unseen`, no alias that is spelt like it counts."""
     index = catalogue.names
     stems = catalogue.stems(catalogue.tokenizer.tokenize(surface).words[:_MOST_WORDS])
-    bag, spelling = stem_hashes(stems).sum(keepdims=True), np.uint64([LOOSE.hash(surface)])
+    bag, spelling = stem_hashes(stems).sum(keepdims=True), hash_strings(LOOSE, [surface])
     cosines = _trigram_cosines(catalogue, stems)
     near = np.flatnonzero(cosines > cosines.max(initial=0) / 4)
     near = near[np.argsort(-cosines[near], kind="stable")[:_COMPARED_NAMES]]

@@ -23,7 +23,7 @@ def match_score(passage: CataloguePassage) -> Array:
 
 @feature("base", CATALOGUE)
 def match_quality(passage: CataloguePassage) -> Array:
-    """How likely it is, by their spelling alone, that the mention means one of the entry's names."""
+    """How likely it is, by spelling alone, that the mention is one of the entry's names."""
     matches = passage.matches
     log_odds = 10 * (matches.similarity - 0.65) - 3 * matches.numbers_differ
     return np.asarray(1 / (1 + np.exp(-log_odds)))
@@ -166,4 +166,4 @@ def meant_elsewhere(step: Step[CataloguePassage]) -> Array:
     by_spelling = np.zeros((len(passage.titles), spelling.max() + 2))
     np.maximum.at(by_spelling, (passage.slot, spelling), likely)
     second, best = np.partition(by_spelling, -2, axis=1)[passage.slot, -2:].T
-    return np.where(by_spelling[passage.slot, spelling] == best, second, best)
+    return np.asarray(np.where(by_spelling[passage.slot, spelling] == best, second, best))

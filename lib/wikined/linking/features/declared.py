@@ -53,8 +53,8 @@ def feature(
 ) -> Callable[[Compute], Compute]:
     """Declare a feature of these sets.
 
-    Trees cannot compare one row with another. With `gap`, all but the paper's set also get `NAME_gap`,
-    the distance from the highest value among the mention's candidates.
+    Trees cannot compare one row with another. With `gap`, all but the paper's set also get
+    `NAME_gap`, the distance from the highest value among the mention's candidates.
     """
 
     def declare(compute: Compute) -> Compute:
