@@ -2,10 +2,13 @@
 
 import sys
 import threading
+import unicodedata
 from collections.abc import Callable
+from itertools import groupby
 from typing import NamedTuple, Self
 
 import numpy as np
+import regex
 from numpy.typing import DTypeLike
 
 from wikined.store.arrays import Array, offsets_of
@@ -23,6 +26,7 @@ _PATTERNS = {
     CYRILLIC: scripts.pattern(r"[\p{Cyrillic}&&\p{L}]"),
     APOSTROPHE: scripts.pattern("['’]"),
 }
+_MANY_MARKS = scripts.pattern(r"\p{M}{32,}")
 
 
 class Texts(NamedTuple):
@@ -53,6 +57,19 @@ def to_codes(text: str) -> Array:
 def from_codes(codes: Array) -> str:
     """The reverse of `to_codes`."""
     return codes.tobytes().decode("utf-32-le", "surrogatepass")
+
+
+def composed(text: str) -> str:
+    """The text in NFC, in linear time. `unicodedata` alone orders a run of marks by insertion."""
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    return unicodedata.normalize("NFC", _MANY_MARKS.sub(_in_canonical_order, text))
+
+
+def _in_canonical_order(marks: regex.Match[str]) -> str:
+    decomposed = "".join(unicodedata.normalize("NFD", mark) for mark in marks[0])
+    runs = groupby(decomposed, lambda mark: unicodedata.combining(mark) > 0)
+    return "".join("".join(sorted(run, key=unicodedata.combining)) for _, run in runs)
 
 
 class CharacterTable:

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from string import ascii_lowercase
 
+from wikined.text.characters import composed
 from wikined.text.scripts import LETTER, MARK, pattern
 
 # Stored with hashed names. Any change to a form or to the hash needs a new version.
@@ -85,17 +86,17 @@ _LOOSE_WORDS = Form(_loose_words)
 
 def cased_key(surface: str) -> str:
     """With plain quotes and dashes, and spaces only between words: "Smith 's" is "Smith's"."""
-    return unicodedata.normalize("NFC", CASED.spell(surface))
+    return composed(CASED.spell(surface))
 
 
 def surface_key(surface: str) -> str:
     """`cased_key` in lower case."""
-    return unicodedata.normalize("NFC", LOWER.spell(surface))
+    return composed(LOWER.spell(surface))
 
 
 def loose_key(surface: str) -> str:
     """The lower-case words without accents and punctuation: "St. Étienne" is "st etienne"."""
-    return unicodedata.normalize("NFC", " ".join(surface.translate(_LOOSE_WORDS).split()))
+    return composed(" ".join(surface.translate(_LOOSE_WORDS).split()))
 
 
 def one_edit_from(text: str) -> Iterator[str]:

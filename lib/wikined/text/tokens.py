@@ -1,6 +1,5 @@
 """Words: runs of letters and digits, cut by ICU's dictionaries in scripts without spaces."""
 
-import unicodedata
 from itertools import chain
 from typing import NamedTuple
 
@@ -16,6 +15,7 @@ from wikined.text.characters import (
     MARK,
     UNSPACED,
     Texts,
+    composed,
     from_codes,
 )
 
@@ -72,7 +72,7 @@ def word_lines(codes: Array, starts: Array, ends: Array) -> str:
     lines = from_codes(_lines(codes, starts, ends))
     for written, plain in (("İ", "i"), ("’", "'"), ("\u00ad", "")):
         lines = lines.replace(written, plain)
-    return unicodedata.normalize("NFC", lines.lower())
+    return composed(lines.lower())
 
 
 def _merged(first: Array, second: Array) -> Array:
