@@ -45,11 +45,28 @@ class Mention:
 
 @dataclass(frozen=True, slots=True)
 class Contribution:
-    """What one feature added to a candidate's score. A missing value is None."""
+    """What one feature added to the best candidate's score. A missing value is None.
+
+    `advantage` is how much more it added to that score than to the runner-up's. It tells why the
+    best one won, which `added` does not. It is None if there is no other candidate.
+    """
 
     feature: str
     value: float | None
     added: float
+    group: str = ""
+    meaning: str = ""
+    runner_up_value: float | None = None
+    advantage: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """A group of features, and the sum of their advantages. Below 0, it favours the runner-up."""
+
+    group: str
+    meaning: str
+    advantage: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +79,11 @@ class Pull:
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
-    """Why a mention's best candidate won. `score` is `baseline` plus what the features added."""
+    """Why a mention's best candidate won. `score` is `baseline` plus what the features added.
+
+    The `reasons`, the largest advantage first, add up to its lead in score over the `runner_up`.
+    `read_as` is the name that was looked up, such as the full name that a surname stands for.
+    """
 
     mention: Mention
     score: float
@@ -70,3 +91,6 @@ class Explanation:
     features: tuple[Contribution, ...]
     words: tuple[Pull, ...]
     entities: tuple[Pull, ...]
+    runner_up: str | None = None
+    reasons: tuple[Reason, ...] = ()
+    read_as: str | None = None

@@ -1,13 +1,29 @@
 """Why a candidate won."""
 
+from collections import defaultdict
+
 import numpy as np
 
+from wikined.linking.features.declared import FEATURES
+from wikined.linking.features.sets import declared_name
 from wikined.linking.features.space import Space
 from wikined.linking.passage import Passage
 from wikined.linking.ranking.ranker import Ranker, Ranking
-from wikined.linking.results import Contribution, Explanation, Mention, Pull
+from wikined.linking.results import Contribution, Explanation, Mention, Pull, Reason
 from wikined.store.arrays import Array
 
+# What each group of features judges, for a reader who knows none of them.
+GROUP_MEANINGS = {
+    "base": "How often the name means it",
+    "string": "How well its title matches the name",
+    "names": "Its other names, spellings and links",
+    "fuller names": "Fuller names elsewhere in the text",
+    "types": "What kind of thing it is",
+    "context": "The words of the text",
+    "title words": "The other words of its title",
+    "layout": "Where the name stands in the text",
+    "coherence": "The other entities in the text",
+}
 _PULLS = 8
 
 
@@ -18,13 +34,7 @@ def explain(
     groups = passage.groups
     winner, *rivals = rows
     place = groups.mention[winner]
-    baseline, added = ranker.step_two.contributions(ranking.rows[winner])
-    features = [
-        Contribution(name, None if np.isnan(value) else float(value), float(amount))
-        for name, value, amount in zip(
-            ranker.stored_names, ranking.rows[winner], added, strict=True
-        )
-    ]
+    baseline, features = _contributions(ranker, ranking.rows[rows[:2]])
 
     space = passage.once(Space)
     direction = space.entities[passage.slot[winner]].astype(np.float64)
@@ -47,7 +57,44 @@ def explain(
         entities=_strongest(
             [passage.titles[slot] for slot in slots], space.entities[slots] @ direction
         ),
+        runner_up=passage.titles[passage.slot[rivals[0]]] if rivals else None,
+        reasons=_reasons(features),
+        read_as=passage.surfaces[place],
     )
+
+
+def _contributions(ranker: Ranker, rows: Array) -> tuple[float, list[Contribution]]:
+    """The baseline and each feature's part, from the winner's row and any runner-up's."""
+    baseline, added = ranker.step_two.contributions(rows[0])
+    rival_values = advantages = np.full(len(added), np.nan)
+    if len(rows) > 1:
+        rival_values, advantages = rows[1], added - ranker.step_two.contributions(rows[1])[1]
+    declared = [FEATURES[declared_name(name)] for name in ranker.stored_names]
+    return baseline, [
+        Contribution(
+            feature=name,
+            value=_known(rows[0, column]),
+            added=float(added[column]),
+            group=declared[column].group,
+            meaning=declared[column].meaning,
+            runner_up_value=_known(rival_values[column]),
+            advantage=_known(advantages[column]),
+        )
+        for column, name in enumerate(ranker.stored_names)
+    ]
+
+
+def _known(value: float) -> float | None:
+    return None if np.isnan(value) else float(value)
+
+
+def _reasons(features: list[Contribution]) -> tuple[Reason, ...]:
+    totals: defaultdict[str, float] = defaultdict(float)
+    for feature in features:
+        if feature.advantage is not None:
+            totals[feature.group] += feature.advantage
+    reasons = (Reason(group, GROUP_MEANINGS.get(group, group), totals[group]) for group in totals)
+    return tuple(sorted(reasons, key=lambda reason: -reason.advantage))
 
 
 def _strongest(names: list[str], pulls: Array) -> tuple[Pull, ...]:
