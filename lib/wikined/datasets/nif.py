@@ -1,25 +1,20 @@
 """NIF in Turtle, as data sets are published in it and as GERBIL sends it."""
 
-import logging
 import re
 from pathlib import Path
 
 from rdflib import OWL, Graph, Namespace
-from rdflib.plugins.parsers.notation3 import BadSyntax
 from rdflib.term import Node
 
-from wikined.datasets.lines import fault
 from wikined.datasets.offsets import nearest_occurrence
 from wikined.datasets.titles import title_from_url
+from wikined.datasets.turtle import parse_turtle
 from wikined.linking.documents import Document, Span
 from wikined.store.errors import InputError
 from wikined.store.textfile import read_text
 
 NIF = Namespace("http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#")
 ITSRDF = Namespace("http://www.w3.org/2005/11/its/rdf#")
-
-# rdflib logs a traceback for a literal of the wrong type, which is reported here in a line.
-logging.getLogger("rdflib.term").setLevel(logging.ERROR)
 
 
 def read_nif(path: Path, split: str) -> list[Document]:
@@ -31,18 +26,6 @@ def read_nif(path: Path, split: str) -> list[Document]:
         entities = [_entity(graph, nodes) for nodes in phrases.values()]
         documents.append(Document(str(context), text, list(phrases), entities, split=split))
     return documents
-
-
-def parse_turtle(turtle: str, source: object) -> Graph:
-    """Parse Turtle. `source` names it in messages."""
-    try:
-        # Without a base of our own, relative names would hold the working folder's path.
-        return Graph().parse(data=turtle, format="turtle", publicID="file:///")
-    except BadSyntax as error:
-        raise fault(source, error.lines + 1, f"not valid Turtle: {error._why}") from None
-    except Exception:  # rdflib fails in many ways on a statement that is cut off
-        last_line = turtle.count("\n") + 1
-        raise fault(source, last_line, "not valid Turtle; is it cut off?") from None
 
 
 def contexts(graph: Graph) -> list[tuple[Node, str]]:
