@@ -1,28 +1,77 @@
-"""`wikined serve` in a process of its own, on a free loopback port."""
+"""A server in a process of its own, on a free loopback port."""
 
 import re
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 
+import httpx
+import psutil
 import pytest
 
 from command import environment
 
 pytest.importorskip("fastapi")
 
+_PROGRAM = """
+from pathlib import Path
+from wikined.app.server.run import serve
+from wikined.store.errors import short_errors
+with short_errors():
+    serve(Path({model!r}), "127.0.0.1", 0, **{options!r})
+"""
+
+
+@dataclass
+class Server:
+    url: str
+    client: httpx.Client
+    process: subprocess.Popen
+    log: object  # a function that reads it
+
+    def workers(self):
+        return psutil.Process(self.process.pid).children()
+
+
+def eventually(condition, seconds=180):
+    """The first true value that a function returns."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return value
+
 
 @contextmanager
-def serving(model):
-    """Yield the server's address. Whatever it was sent, it must have logged no traceback."""
+def serving(model, **options):
+    """Yield a Server. Whatever it was sent, it must log no traceback, and leave no worker."""
     command = [sys.executable, "-m", "wikined", "serve", "--model", model, "--port", "0"]
-    process = subprocess.Popen(command, env=environment(), stderr=subprocess.PIPE, text=True)
+    if options:
+        command[1:] = ["-c", _PROGRAM.format(model=str(model), options=options)]
+    with NamedTemporaryFile("w+") as file:
+        process = subprocess.Popen(command, env=environment(), stderr=file)
+        log = Path(file.name).read_text
+        try:
+            eventually(lambda: "\n" in log())
+            address = re.search(r"http://127\.0\.0\.1:\d+", log())
+            assert address, log()
+            with httpx.Client(base_url=address[0], timeout=180, trust_env=False) as client:
+                server = Server(address[0], client, process, log)
+                yield server
+            workers = server.workers() if process.poll() is None else []
+        finally:
+            process.terminate()
+            process.wait()
+        eventually(lambda: not any(map(is_alive, workers)))
+        assert "Traceback" not in log() and "never retrieved" not in log(), log()
+
+
+def is_alive(process):
     try:
-        greeting = process.stderr.readline()
-        address = re.search(r"http://127\.0\.0\.1:\d+", greeting)
-        assert address, greeting
-        yield address[0]
-    finally:
-        process.terminate()
-        log = process.communicate()[1]
-    assert "Traceback" not in log, log
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

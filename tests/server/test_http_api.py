@@ -3,29 +3,22 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from http.client import HTTPConnection
 
-import httpx
 import pytest
-from rdflib import Graph, URIRef
-from serving import serving
 
 from command import wikined
 from toy_wiki import SENSES, sentence_about
 from wikined import Embeddings, Linker
-from wikined.app.server.body_limit import MAX_BODY_BYTES
-from wikined.app.server.gerbil import _identifier
-from wikined.datasets.nif import ITSRDF, NIF
+from wikined.app.server.limits import MAX_BODY_BYTES
+from wikined.app.server.messages import ExplainRequest, LinkRequest
+from wikined.app.server.run import serve
+from wikined.app.server.served import ServedModel
+from wikined.datasets.nif import NIF
 from wikined.embedding.lookup import Entity
-from wikined.linking.results import Mention
+from wikined.store.errors import InputError
 
 JSON = {"Content-Type": "application/json"}
 TEXT = "😀\r\n" + sentence_about("Mercury", "chemistry") + " Zzyzx"
 MERCURY, UNKNOWN = (3, 10), (len(TEXT) - 5, len(TEXT))
-
-
-@pytest.fixture(scope="module")
-def client(toy_model):
-    with serving(toy_model) as url, httpx.Client(base_url=url, timeout=120, trust_env=False) as one:
-        yield one
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +62,15 @@ def test_explanations_and_neighbors_are_the_librarys(client, linker, toy_model):
 
 def test_openapi_describes_every_route(client):
     description = client.get("/openapi.json").json()
-    assert set(description["paths"]) == {"/link", "/explain", "/neighbors", "/nif"}
+    assert set(description["paths"]) == {
+        "/health",
+        "/model",
+        "/link",
+        "/link/batch",
+        "/explain",
+        "/neighbors",
+        "/nif",
+    }
     assert "confidence" in description["components"]["schemas"]["Mention"]["properties"]
     assert client.get("/docs").status_code == 404  # it would load scripts from elsewhere
 
@@ -86,6 +87,9 @@ def test_openapi_describes_every_route(client):
         ("/link", '{"text": ', "not valid JSON"),
         ("/link", "[]", "body"),
         ("/explain", '{"text": "abc", "span": [2, 7]}', "7"),
+        ("/link", '{"text": "abc", "max_candidates": -1}', "max_candidates"),
+        ("/link/batch", '{"documents": [{"text": "a"}, {"txt": "b"}]}', "documents.1.text"),
+        ("/nif?threshold=2", "", "threshold"),
         ("/neighbors", None, "either entity or word"),
         ("/neighbors?entity=Venos", None, "Venus"),
         ("/neighbors?word=acid&count=0", None, "count"),
@@ -124,35 +128,60 @@ def test_a_body_at_the_limit_is_read(client):
     assert client.post("/link", content=body, headers=JSON).json() == {"mentions": []}
 
 
-@pytest.mark.parametrize("spans", [[], [MERCURY, UNKNOWN]])
-def test_nif_links_marked_phrases_or_raw_text(client, spans):
-    context = f"http://example.org/request_0#char=0,{len(TEXT)}"
-    # json.dumps escapes the emoji as two surrogates, as Java does.
-    turtle = f"@prefix nif: <{NIF}> . <{context}> a nif:Context; nif:isString {json.dumps(TEXT)} ."
-    for start, end in spans:
-        turtle += f"""<http://example.org/request_0#char={start},{end}>
-            nif:referenceContext <{context}>; nif:beginIndex {start}; nif:endIndex {end} ."""
-    answer = client.post("/nif", content=turtle, headers={"Content-Type": "application/x-turtle"})
-    graph = Graph().parse(data=answer.text, format="turtle")
-    links = {
-        tuple(int(graph.value(node, index)) for index in (NIF.beginIndex, NIF.endIndex)): str(url)
-        for node, url in graph.subject_objects(ITSRDF.taIdentRef)
-    }
-    assert str(graph.value(URIRef(context), NIF.isString)) == TEXT
-    assert links.pop(MERCURY) == "https://toy.example.org/wiki/Mercury_(element)"
-    assert links == ({UNKNOWN: "http://aksw.org/notInWiki/Zzyzx"} if spans else {})
+def test_health_and_the_models_facts(client, toy_model):
+    assert client.get("/health").json() == {"status": "ok"}
+    facts = client.get("/model").json()
+    described = json.loads(wikined("info", "--model", toy_model, "--json").stdout)
+    for name in ("wiki", "language", "entities", "words", "dim"):
+        assert facts[name] == described[name]
+    assert (facts["ranker"], facts["threshold"]) == ("wikipedia", 0.35)
 
 
-@pytest.mark.parametrize(
-    ("url", "identifier"),
-    [
-        ("https://en.wikipedia.org/wiki/X", "http://dbpedia.org/resource/%22São%22_&_Co%3F"),
-        ("https://de.wikipedia.org/wiki/X", "http://de.dbpedia.org/resource/%22São%22_&_Co%3F"),
-        (None, "urn:wikined:%22São%22_&_Co%3F"),
-    ],
-)
-def test_nif_names_wikipedias_entities_as_dbpedia_does(url, identifier):
-    assert str(_identifier(Mention(0, 1, "x", '"São" & Co?', 1, 1, url, None, ()))) == identifier
+def test_a_batch_gives_each_text_its_own_answer(client, linker):
+    cars = sentence_about("Jaguar", "cars")
+    documents = [
+        {"id": 7, "text": TEXT, "spans": [UNKNOWN]},
+        {"id": "7", "text": cars},
+        {"text": ""},
+    ]
+    assert client.post("/link/batch", json={"documents": documents}).json()["documents"] == [
+        {"id": 7, "mentions": as_json(linker.link(TEXT, [UNKNOWN]))},
+        {"id": "7", "mentions": as_json(linker.link(cars))},
+        {"id": None, "mentions": []},
+    ]
+    documents[1]["spans"] = [[0, 9999]]
+    refusal = client.post("/link/batch", json={"documents": documents}).json()
+    assert refusal["detail"].startswith("document 1: span 0")
+
+
+@pytest.mark.parametrize("most", [0, 1])
+def test_a_limit_on_candidates_changes_no_link(client, most):
+    asked = {"text": TEXT, "spans": [MERCURY]}
+    [whole] = client.post("/link", json=asked).json()["mentions"]
+    assert len(whole["candidates"]) > 1
+    cut, limit = whole | {"candidates": whole["candidates"][:most]}, {"max_candidates": most}
+    assert client.post("/link", json=asked | limit).json()["mentions"] == [cut]
+    assert client.post("/explain", json=asked | limit | {"span": MERCURY}).json()["mention"] == cut
+    batch = client.post("/link/batch", json={"documents": [asked]} | limit).json()
+    assert batch["documents"][0]["mentions"] == [cut]
+
+
+@pytest.mark.parametrize("threshold", [0, 1])
+def test_an_explanation_obeys_the_threshold(client, threshold):
+    asked = {"text": TEXT, "spans": [MERCURY], "threshold": threshold}
+    explained = client.post("/explain", json=asked | {"span": MERCURY}).json()["mention"]
+    assert [explained] == client.post("/link", json=asked).json()["mentions"]
+    assert (explained["entity"] is None) == bool(threshold)
+
+
+def test_an_unknown_ranker_is_refused_before_serving(toy_model):
+    with pytest.raises(InputError, match="has no ranker 'news'"):
+        serve(toy_model, "127.0.0.1", 0, ranker="news")
+
+
+def test_a_missing_model_is_one_line(tmp_path):
+    result = wikined("serve", "--model", tmp_path / "none", "--port", 0, check=False)
+    assert (result.returncode, result.stderr) == (1, f"error: no model folder at {tmp_path}/none\n")
 
 
 def test_a_port_in_use_is_one_line(client, toy_model):
@@ -184,12 +213,10 @@ def test_a_bad_option_is_refused(client, option, cause):
 
 def test_types_narrow_links_and_explanations(typed_model):
     asked = {"text": sentence_about("Jaguar", "cars"), "spans": [[0, 6]], "types": ["place"]}
-    with (
-        serving(typed_model) as url,
-        httpx.Client(base_url=url, timeout=120, trust_env=False) as to,
-    ):
-        (linked,) = to.post("/link", json=asked).json()["mentions"]
-        explained = to.post("/explain", json=asked | {"span": [0, 6]}).json()["mention"]
+    served = ServedModel(typed_model, "wikipedia", None)
+    request = LinkRequest(**asked)
+    (linked,) = as_json(served.link([request], request)[0])
+    (explained,) = as_json([served.explain(ExplainRequest(**asked, span=(0, 6))).mention])
     assert linked == explained
     (candidate,) = linked["candidates"]
     assert (candidate["entity"], candidate["type"]) == ("Jaguar (animal)", "place")

@@ -1,20 +1,32 @@
-"""The routes. Work runs in threads, on one linker that they share."""
+"""The routes. Each worker process runs them for one request at a time."""
 
 from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import FastAPI, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
-from starlette.requests import ClientDisconnect
 
-from wikined.app.server.body_limit import TOO_LARGE, BodyLimit
 from wikined.app.server.gerbil import annotate
-from wikined.app.server.messages import ExplainRequest, LinkRequest, Links, Neighbors, Problem
-from wikined.embedding.lookup import Embeddings, Entity
-from wikined.linking.linker import Linker
+from wikined.app.server.limits import MAX_NAME_CHARACTERS, TOO_LARGE
+from wikined.app.server.messages import (
+    BatchLinks,
+    BatchRequest,
+    DocumentLinks,
+    ExplainRequest,
+    Health,
+    LinkOptions,
+    LinkRequest,
+    Links,
+    MentionKinds,
+    ModelFacts,
+    Neighbors,
+    Problem,
+)
+from wikined.app.server.served import ServedModel
+from wikined.embedding.lookup import Entity
+from wikined.linking.ranking.ranker import DEFAULT_RANKER
 from wikined.linking.results import Explanation
 from wikined.store.errors import InputError
 
@@ -25,16 +37,18 @@ _TURTLE_BODY = {"required": True, "content": {_TURTLE: {"schema": {"type": "stri
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     413: {"model": Problem, "description": TOO_LARGE},
     422: {"model": Problem, "description": "the request cannot be used"},
+    503: {"model": Problem, "description": "the model cannot answer now; try again"},
 }
+_Name = Annotated[str | None, Query(max_length=MAX_NAME_CHARACTERS)]
 
 
-def create_app(model: Path) -> FastAPI:
+def create_app(model: Path, ranker: str | None = None, threshold: float | None = None) -> FastAPI:
     """Open a model and build the application around it."""
-    linker, embeddings = Linker(model), Embeddings(model)
+    served = ServedModel(model, ranker or DEFAULT_RANKER, threshold)
+    served.warm_up()
     # FastAPI's own documentation pages load their scripts from elsewhere.
     app = FastAPI(title="wikined", version="1", docs_url=None, redoc_url=None, responses=_REFUSALS)
-    app.add_middleware(BodyLimit)
-    for kind in (InputError, RequestValidationError, ClientDisconnect):
+    for kind in (InputError, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
     app.mount("/page", StaticFiles(directory=_PAGE))
 
@@ -42,34 +56,38 @@ def create_app(model: Path) -> FastAPI:
     def page() -> Response:
         return FileResponse(_PAGE / "index.html", headers=_NOTHING_FROM_OUTSIDE)
 
+    @app.get("/health", operation_id="health")
+    def health() -> Health:
+        """Whether the model answers."""
+        return Health(status="ok")
+
+    @app.get("/model", operation_id="model")
+    def model_facts() -> ModelFacts:
+        """Which model is served, and how."""
+        return served.facts
+
     @app.post("/link", operation_id="link")
     def link(request: LinkRequest) -> Links:
         """Link the mentions of a text to entities."""
-        mentions = linker.link(
-            request.text,
-            request.spans,
-            threshold=request.threshold,
-            mentions=request.mentions,
-            unlinked=request.unlinked,
-            types=request.types,
+        return Links(mentions=served.link([request], request)[0])
+
+    @app.post("/link/batch", operation_id="link_batch")
+    def link_batch(request: BatchRequest) -> BatchLinks:
+        """Link many texts in one request."""
+        answers = zip(request.documents, served.link(request.documents, request), strict=True)
+        return BatchLinks(
+            documents=[DocumentLinks(id=one.id, mentions=mentions) for one, mentions in answers]
         )
-        return Links(mentions=mentions)
 
     @app.post("/explain", operation_id="explain")
     def explain(request: ExplainRequest) -> Explanation:
-        """What each feature added to one decision, and the context that pulled most."""
-        return linker.explain(
-            request.text,
-            request.span,
-            request.spans,
-            mentions=request.mentions,
-            types=request.types,
-        )
+        """Why the best candidate of one mention beat the runner-up."""
+        return served.explain(request)
 
     @app.get("/neighbors", operation_id="neighbors")
     def neighbors(
-        entity: str | None = None,
-        word: str | None = None,
+        entity: _Name = None,
+        word: _Name = None,
         count: Annotated[int, Query(ge=1, le=1000)] = 10,
     ) -> Neighbors:
         """The entities and words nearest to an entity or a word."""
@@ -77,8 +95,8 @@ def create_app(model: Path) -> FastAPI:
         if not query or (entity and word):
             raise InputError("give either entity or word")
         return Neighbors(
-            entities=embeddings.nearest_entities(query, count),
-            words=embeddings.nearest_words(query, count),
+            entities=served.embeddings.nearest_entities(query, count),
+            words=served.embeddings.nearest_words(query, count),
         )
 
     @app.post(
@@ -88,9 +106,14 @@ def create_app(model: Path) -> FastAPI:
         responses={200: {"content": _TURTLE_BODY["content"]}},
         openapi_extra={"requestBody": _TURTLE_BODY},
     )
-    async def nif(request: Request) -> Response:
+    async def nif(
+        request: Request,
+        threshold: Annotated[float | None, Query(ge=0, le=1)] = None,
+        mentions: MentionKinds = "all",
+    ) -> Response:
         """Link a NIF document, as GERBIL sends it: its marked phrases, or else its raw text."""
-        turtle = await run_in_threadpool(annotate, linker, await request.body())
+        options = LinkOptions(threshold=threshold, mentions=mentions, max_candidates=0)
+        turtle = annotate(served, await request.body(), options)
         return Response(turtle, media_type=f"{_TURTLE}; charset=utf-8")
 
     return app
@@ -104,7 +127,7 @@ def _refuse(request: Request, error: Exception) -> Response:
 def _first_fault(request: Request, error: RequestValidationError) -> str:
     """One line. FastAPI's own answer repeats the input, which may be long or not encodable."""
     fault = error.errors()[0]
-    if request.method == "POST" and "json" not in request.headers.get("content-type", ""):
+    if fault["loc"][0] == "body" and "json" not in request.headers.get("content-type", ""):
         return "send JSON, with the header Content-Type: application/json"
     if fault["type"] == "json_invalid":
         return f"not valid JSON at character {fault['loc'][1]}: {fault['ctx']['error']}"

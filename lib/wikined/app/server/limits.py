@@ -1,30 +1,42 @@
-"""Refusing a large request before it has been read."""
+"""What one request may ask for. Within these limits, its work is linear in its size."""
 
-from starlette.datastructures import Headers
-from starlette.exceptions import HTTPException
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from collections.abc import Iterable, Sequence
+
+from wikined.store.errors import InputError
 
 MAX_BODY_BYTES = 5_000_000
+MAX_DOCUMENTS = 10_000
+MAX_SPANS = 200_000
+MAX_SPAN_CHARACTERS = 5_000_000  # spans may overlap, and each is read and returned whole
+MAX_CANDIDATES = 2_000_000
+MAX_NAME_CHARACTERS = 1_000
+
 TOO_LARGE = f"the body is over the limit of {MAX_BODY_BYTES:,} bytes; split the text"
 
 
-class BodyLimit:
-    """Answers 413 on the declared length, or as soon as a chunked body passes the limit."""
+def check_documents(count: int) -> None:
+    """Refuse a request with too many texts."""
+    if count > MAX_DOCUMENTS:
+        raise InputError(f"{count:,} documents are over the limit of {MAX_DOCUMENTS:,}; send fewer")
 
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        received = 0
+def check_spans(spans: Iterable[Sequence[int]], longest_text: int) -> None:
+    """Refuse a request whose spans, those of all its texts, are too many or too long together."""
+    # One that is outside its text is left to the linker, which names it.
+    lengths = [end - start if 0 <= start < end <= longest_text else 0 for start, end in spans]
+    if len(lengths) > MAX_SPANS:
+        raise InputError(f"{len(lengths):,} spans are over the limit of {MAX_SPANS:,}; send fewer")
+    if sum(lengths) > MAX_SPAN_CHARACTERS:
+        raise InputError(
+            f"the spans hold {sum(lengths):,} characters together, over the limit of "
+            f"{MAX_SPAN_CHARACTERS:,}; a span should mark a name"
+        )
 
-        async def receive_within_limit() -> Message:
-            nonlocal received
-            if int(Headers(scope=scope).get("content-length", 0)) > MAX_BODY_BYTES:
-                raise HTTPException(413, TOO_LARGE)
-            message = await receive()
-            received += len(message.get("body", b""))
-            if received > MAX_BODY_BYTES:
-                raise HTTPException(413, TOO_LARGE)
-            return message
 
-        await self.app(scope, receive_within_limit if scope["type"] == "http" else receive, send)
+def check_candidates(count: int) -> None:
+    """Refuse an answer of many hundred megabytes, before it is written."""
+    if count > MAX_CANDIDATES:
+        raise InputError(
+            f"the answer would list {count:,} candidates, over the limit of {MAX_CANDIDATES:,}; "
+            "set max_candidates"
+        )

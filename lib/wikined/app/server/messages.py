@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictInt
 
+from wikined.app.server.limits import MAX_DOCUMENTS, MAX_SPANS
 from wikined.embedding.lookup import Neighbor
 from wikined.linking.results import Mention
 
@@ -16,36 +17,69 @@ def _whole_characters(text: str) -> str:
     return text
 
 
+Text = Annotated[str, AfterValidator(_whole_characters)]
 Span = Annotated[
     tuple[StrictInt, StrictInt], Field(description="Start and end in code points, end excluded.")
 ]
+MentionKinds = Literal["all", "names"]
 
 
-class _Document(BaseModel):
+class _Request(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    text: Annotated[str, AfterValidator(_whole_characters)]
-    spans: list[Span] | None = Field(None, description="The mentions. If left out, they are found.")
-    mentions: Literal["all", "names"] = Field(
-        "all", description="What to find: names and concepts, or only names."
-    )
-    types: list[str] | None = Field(
-        None, description="Choose only among these: person, organization, place, other."
+
+class Document(_Request):
+    """A text, with or without its mentions."""
+
+    text: Text
+    spans: Annotated[list[Span], Field(max_length=MAX_SPANS, fail_fast=True)] | None = Field(
+        default=None, description="The mentions. If left out, they are found."
     )
 
 
-class LinkRequest(_Document):
+class _Options(_Request):
+    mentions: MentionKinds = Field(
+        default="all", description="What to find: names and concepts, or only names."
+    )
+    types: Annotated[list[str], Field(fail_fast=True)] | None = Field(
+        default=None,
+        description="Choose only among entities of these types, such as person or place.",
+    )
+    threshold: float | None = Field(
+        default=None, ge=0, le=1, strict=True, description="The least confidence for a link."
+    )
+    max_candidates: StrictInt | None = Field(
+        default=None,
+        ge=0,
+        description="List only this many of a mention's candidates. No link changes.",
+    )
+
+
+class LinkOptions(_Options):
+    """How to link."""
+
+    unlinked: bool = Field(
+        default=False, strict=True, description="Also return the names found that have no entity."
+    )
+
+
+class LinkRequest(LinkOptions, Document):
     """A text to link."""
 
-    threshold: float | None = Field(
-        None, ge=0, le=1, strict=True, description="The least confidence for a link."
-    )
-    unlinked: bool = Field(
-        False, strict=True, description="Also return the names found that have no entity."
-    )
+
+class BatchDocument(Document):
+    """One text of a batch."""
+
+    id: Text | StrictInt | None = Field(None, description="Returned as it is.")
 
 
-class ExplainRequest(_Document):
+class BatchRequest(LinkOptions):
+    """Texts to link, each by itself, with the same options."""
+
+    documents: list[BatchDocument] = Field(max_length=MAX_DOCUMENTS, fail_fast=True)
+
+
+class ExplainRequest(_Options, Document):
     """A text, and the mention in it whose decision to explain."""
 
     span: Span
@@ -57,11 +91,42 @@ class Links(BaseModel):
     mentions: list[Mention]
 
 
+class DocumentLinks(Links):
+    """The mentions of one text of a batch."""
+
+    id: str | int | None
+
+
+class BatchLinks(BaseModel):
+    """An answer for each text, in the order of the request."""
+
+    documents: list[DocumentLinks]
+
+
 class Neighbors(BaseModel):
     """The nearest entities and words by cosine similarity, the nearest first."""
 
     entities: list[Neighbor]
     words: list[Neighbor]
+
+
+class ModelFacts(BaseModel):
+    """What is being served."""
+
+    id: str = Field(description="A digest of the model's content.")
+    wiki: str
+    language: str
+    entities: int
+    words: int
+    dim: int
+    ranker: str
+    threshold: float = Field(description="The least confidence, for a request that names none.")
+
+
+class Health(BaseModel):
+    """The model answers."""
+
+    status: Literal["ok"]
 
 
 class Problem(BaseModel):

@@ -1,23 +1,51 @@
 """`wikined serve`."""
 
+import asyncio
 import socket
 import sys
 from pathlib import Path
 
 import uvicorn
 
-from wikined.app.server.api import create_app
+from wikined.app.server.front import Front
+from wikined.app.server.worker import Settings
 from wikined.store.errors import InputError
+from wikined.store.parts import open_part
 
 
-def serve(model: Path, host: str, port: int) -> None:
-    """Answer requests until interrupted. Port 0 takes any free one."""
-    app = create_app(model)
+def serve(
+    model: Path,
+    host: str,
+    port: int,
+    *,
+    ranker: str | None = None,
+    workers: int = 1,
+    threshold: float | None = None,
+) -> None:
+    """Answer requests until interrupted. Port 0 takes any free one.
+
+    `workers` is how many long requests run at once. `threshold` is for requests that name none.
+    """
+    if workers < 1:
+        raise InputError(f"the server needs at least 1 worker, not {workers}")
+    open_part(model, "entities")  # a folder that is no model is refused before any worker starts
+    front = Front(Settings(model, ranker, threshold), workers)
     with _listen(host, port) as listener:
         name = f"[{host}]" if listener.family == socket.AF_INET6 else host
-        print(f"Serving {model} at http://{name}:{listener.getsockname()[1]}/", file=sys.stderr)
-        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=5)
-        uvicorn.Server(config).run([listener])
+        greeting = f"Serving {model} at http://{name}:{listener.getsockname()[1]}/"
+        asyncio.run(_run(front, listener, greeting))
+
+
+async def _run(front: Front, listener: socket.socket, greeting: str) -> None:
+    await front.open()
+    print(greeting, file=sys.stderr)
+    config = uvicorn.Config(
+        front, lifespan="off", ws="none", log_level="warning", timeout_graceful_shutdown=5
+    )
+    async with asyncio.TaskGroup() as tasks:
+        following = tasks.create_task(front.follow_model())
+        await uvicorn.Server(config).serve([listener])
+        following.cancel()
 
 
 def _listen(host: str, port: int) -> socket.socket:

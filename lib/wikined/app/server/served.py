@@ -1,0 +1,102 @@
+"""The model as it is served: its linker, its vectors and what a client may know of it."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+from wikined.app.server.limits import check_candidates, check_documents, check_spans
+from wikined.app.server.messages import Document, ExplainRequest, LinkOptions, ModelFacts
+from wikined.embedding.lookup import Embeddings
+from wikined.kb.entities import EntityTable
+from wikined.linking.linker import DEFAULT_THRESHOLD, Linker
+from wikined.linking.results import Candidate, Explanation, Mention
+from wikined.store.errors import InputError
+from wikined.store.parts import open_part, part_names
+
+# What a linked mention repeats of its best candidate.
+_OF_THE_ENTITY = {field.name for field in fields(Mention)}.intersection(
+    field.name for field in fields(Candidate)
+) - {"confidence"}
+
+
+class ServedModel:
+    """A linker behind the server's limits. `threshold` is for the requests that name none."""
+
+    def __init__(self, model: Path, ranker: str, threshold: float | None) -> None:
+        self._linker = Linker(model, ranker=ranker)
+        self.embeddings = Embeddings(model)
+        self._entities = EntityTable(model)
+        vectors = open_part(model, "vectors").facts
+        part_ids = " ".join(open_part(model, name).id for name in part_names(model))
+        self.facts = ModelFacts(
+            id=hashlib.sha256(part_ids.encode()).hexdigest()[:16],
+            wiki=self._entities.site.name,
+            language=self._entities.site.language,
+            entities=len(self._entities),
+            words=vectors["words"],
+            dim=vectors["dim"],
+            ranker=ranker,
+            threshold=DEFAULT_THRESHOLD if threshold is None else threshold,
+        )
+
+    def warm_up(self) -> None:
+        """Load or compile the code that a request needs, and prove that the model answers."""
+        title = self._entities.title(0)
+        self._linker.explain(f"{title}, 1", (0, len(title)))
+
+    def link(self, documents: Sequence[Document], options: LinkOptions) -> list[list[Mention]]:
+        """The mentions of each document."""
+        check_documents(len(documents))
+        _check_spans(documents)
+        answers, listed = [], 0
+        for position, document in enumerate(documents):
+            try:
+                mentions = self._linker.link(
+                    document.text,
+                    document.spans,
+                    threshold=self._threshold(options.threshold),
+                    mentions=options.mentions,
+                    unlinked=options.unlinked,
+                    types=options.types,
+                )
+            except InputError as error:
+                place = f"document {position}: " if len(documents) > 1 else ""
+                raise InputError(f"{place}{error}") from None
+            answers.append([_cut(mention, options.max_candidates) for mention in mentions])
+            listed += sum(len(mention.candidates) for mention in answers[-1])
+            check_candidates(listed)
+        return answers
+
+    def explain(self, request: ExplainRequest) -> Explanation:
+        """One decision, as `link` makes it with the same options."""
+        _check_spans([request])
+        explanation = self._linker.explain(
+            request.text,
+            request.span,
+            request.spans,
+            mentions=request.mentions,
+            types=request.types,
+        )
+        mention = _decided(explanation.mention, self._threshold(request.threshold))
+        return replace(explanation, mention=_cut(mention, request.max_candidates))
+
+    def _threshold(self, asked: float | None) -> float:
+        return self.facts.threshold if asked is None else asked
+
+
+def _check_spans(documents: Sequence[Document]) -> None:
+    spans = (span for document in documents for span in document.spans or ())
+    check_spans(spans, max((len(document.text) for document in documents), default=0))
+
+
+def _cut(mention: Mention, most: int | None) -> Mention:
+    return mention if most is None else replace(mention, candidates=mention.candidates[:most])
+
+
+def _decided(mention: Mention, threshold: float) -> Mention:
+    """The mention under another threshold than the linker's default."""
+    best = mention.candidates[0] if mention.candidates and mention.confidence >= threshold else None
+    entity: dict[str, Any] = {name: getattr(best, name, None) for name in _OF_THE_ENTITY}
+    return replace(mention, **entity)
