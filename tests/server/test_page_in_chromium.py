@@ -1,8 +1,6 @@
 import re
-import shutil
 
 import pytest
-from serving import serving
 
 from toy_wiki import context, sentence_about
 
@@ -11,27 +9,13 @@ expect = playwright.expect
 expect.set_options(timeout=60_000)
 
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b> &amp;"
+CHEMISTRY = sentence_about("Mercury", "chemistry")
+PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
 
 
-@pytest.fixture(scope="module")
-def browser():
-    programs = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
-    if not (program := next(filter(None, programs), None)):
-        pytest.skip("no Chromium on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program)
-
-
-@pytest.fixture(scope="module")
-def address(browser, toy_model):
-    with serving(toy_model) as url:
-        yield url
-
-
-@pytest.fixture
-def page(browser, address):
+def opened(browser, address, **device):
     """The page, which must raise no error and ask for nothing but its own server's."""
-    page, errors, requests = browser.new_page(), [], []
+    page, errors, requests = browser.new_page(**device), [], []
     page.on("pageerror", lambda error: errors.append(error))
     page.on("console", lambda message: "Policy" in message.text and errors.append(message.text))
     page.on("request", lambda request: requests.append(request.url))
@@ -40,6 +24,31 @@ def page(browser, address):
     page.close()
     assert not errors
     assert requests and all(url.startswith(address + "/") for url in requests)
+
+
+@pytest.fixture
+def page(browser, server):
+    yield from opened(browser, server.url)
+
+
+@pytest.fixture
+def phone(browser, server):
+    yield from opened(browser, server.url, **PHONE)
+
+
+def heading(page, name):
+    return page.get_by_role("heading", name=name, exact=True)
+
+
+def letter_boxes(mark):
+    return mark.evaluate(
+        """mark => [...mark.textContent].map((_, at) => {
+            const range = new Range();
+            range.setStart(mark.firstChild, at);
+            range.setEnd(mark.firstChild, at + 1);
+            return range.getBoundingClientRect().toJSON();
+        })"""
+    )
 
 
 def link(page, text):
@@ -55,7 +64,12 @@ def test_from_text_to_links_to_explanation_to_neighbors(page):
     expect(page.get_by_role("link", name="Open its page")).to_have_attribute(
         "href", "https://toy.example.org/wiki/Mercury_(element)"
     )
-    expect(page.locator(".features tbody tr")).to_have_count(8)
+    expect(heading(page, re.compile(r"^Why Mercury \(element\) beat .*Mercury"))).to_be_visible()
+    expect(page.locator(".reasons")).to_contain_text("The words of the text")
+    meaning = page.get_by_text("the share of the links with this name that lead to the candidate")
+    expect(meaning).to_be_hidden()
+    page.get_by_text("single features").click()
+    expect(meaning).to_be_visible()
     expect(page.locator(".pulls li").first).to_be_visible()
 
     page.locator(".candidates").get_by_role("button", name="Mercury (planet)").click()
@@ -67,18 +81,139 @@ def test_from_text_to_links_to_explanation_to_neighbors(page):
     expect(page.locator("#neighbors .word").get_by_text(name, exact=True)).to_have_count(0)
 
 
-def test_the_keyboard_is_enough(page):
+def test_the_keyboard_is_enough_and_focus_follows_it(page):
     page.get_by_label("Text").fill(sentence_about("Jaguar", "cars"))
     page.keyboard.press("Control+Enter")
-    page.locator("mark").press("Enter")
+    expect(heading(page, "Links")).to_be_focused()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
     expect(page.locator(".verdict strong")).to_have_text("Jaguar Cars")
+    expect(heading(page, "Decision")).to_be_focused()
+    page.locator(".candidates button").first.press("Enter")
+    expect(heading(page, "Neighbors")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(page.locator("mark")).to_be_focused()
+    expect(page.locator(".verdict")).to_have_count(0)
 
 
-def test_selected_words_are_explained(page):
-    link(page, f"😀 Venus {context('sky')}")
-    page.locator("mark").select_text()
-    page.locator(".linked").dispatch_event("mouseup")
-    expect(page.locator(".verdict q")).to_have_text("Venus")
+@pytest.mark.parametrize(("first", "last", "words"), [(0, 4, "Marie"), (6, 10, "Curie")])
+def test_dragging_selects_part_of_a_mark(page, first, last, words):
+    link(page, f"😀 Marie Curie {context('chemistry')}")
+    expect(heading(page, "Links")).to_be_focused()
+    boxes = letter_boxes(page.locator("mark"))
+    middle = boxes[0]["y"] + boxes[0]["height"] / 2
+    page.mouse.move(boxes[first]["left"] + 1, middle)
+    page.mouse.down()
+    page.mouse.move(boxes[last]["right"] - 1, middle, steps=4)
+    page.mouse.up()
+    expect(page.locator(".verdict q")).to_have_text(words)
+    page.locator("mark").click()  # within the selection, which is still there
+    expect(page.locator(".verdict q")).to_have_text("Marie Curie")
+
+
+def test_the_keys_select_in_a_mark_or_in_the_text(page):
+    link(page, f"😀 {context('chemistry')} Marie Curie")
+    expect(heading(page, "Links")).to_be_focused()
+    page.locator("mark").press("Control+Shift+ArrowRight")
+    expect(page.locator(".verdict q")).to_have_text("Marie")
+    page.get_by_label("Text").press("Control+End")
+    for key in ("Control+Shift+ArrowLeft", "Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".verdict q")).to_have_text("Curie")
+
+
+def test_a_long_press_selects_a_word(phone):
+    link(phone, f"😀 Marie Curie {context('chemistry')}")
+    expect(heading(phone, "Links")).to_be_focused()
+    box = letter_boxes(phone.locator("mark"))[8]
+    # Of the ways to fake a touch, only this one passes through Chromium's gesture detection.
+    devtools = phone.context.new_cdp_session(phone)
+    devtools.send("Emulation.setEmitTouchEventsForMouse", {"enabled": True})
+    press = {"type": "mousePressed", "button": "left", "x": int(box["x"]), "y": int(box["y"]) + 8}
+    devtools.send("Input.emulateTouchFromMouseEvent", press | {"clickCount": 1})
+    expect(phone.locator(".verdict q")).to_have_text("Curie")
+    expect(phone.locator(".verdict")).to_be_in_viewport(ratio=1)
+
+
+def test_on_a_phone_each_answer_comes_into_view(phone):
+    button = phone.get_by_role("button", name="Link", exact=True)
+    assert len({box["y"] for box in letter_boxes(button)}) == 1
+    phone.get_by_label("Text").fill(f"{context('chemistry')} " * 2 + CHEMISTRY)
+    button.tap()
+    expect(phone.locator("mark")).to_be_in_viewport(ratio=1)
+    phone.locator("mark").tap()
+    expect(phone.locator(".outcome")).to_be_in_viewport(ratio=1)
+    expect(heading(phone, "Decision")).to_be_focused()
+    mark, sheet = (phone.locator(one).bounding_box() for one in ("mark", "aside"))
+    assert 0 <= mark["y"] <= sheet["y"] - mark["height"]
+    phone.get_by_text("single features").tap()
+    assert phone.locator("aside").evaluate("one => one.scrollWidth <= one.clientWidth")
+    phone.locator(".candidates button").first.tap()
+    expect(phone.locator("#neighbors .word button").first).to_be_in_viewport(ratio=1)
+    expect(phone.locator("aside")).to_be_hidden()
+    assert phone.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_the_decision_obeys_the_threshold(page):
+    link(page, CHEMISTRY)
+    page.locator("mark").click()
+    expect(page.locator(".outcome")).to_have_text(re.compile(r"^Linked .*; 35% was needed"))
+    page.get_by_label("Least confidence").evaluate("one => one.add(new Option('100%', '1'))")
+    page.get_by_label("Least confidence").select_option("1")
+    expect(page.locator(".outcome")).to_have_text(re.compile(r"^Not linked: .* 100% was needed"))
+    expect(page.locator(".verdict strong")).to_have_text("no likely entity")
+    expect(page.locator("mark.unlinked.chosen")).to_have_text("Mercury")
+
+
+def test_back_and_reload_keep_the_text_and_the_trail(page):
+    link(page, CHEMISTRY)
+    page.locator("mark").click()
+    page.locator(".candidates button").first.click()
+    word = page.locator("#neighbors .word button").first
+    trail = f"Mercury (element) › {word.inner_text()}"
+    word.click()
+    page.reload()
+    expect(page.get_by_label("Text")).to_have_value(CHEMISTRY)
+    expect(page.get_by_label("Trail")).to_have_text(trail)
+    expect(page.locator("mark.chosen")).to_have_text("Mercury")
+    expect(page.locator(".verdict strong")).to_have_text("Mercury (element)")
+    page.go_back()
+    expect(page.get_by_label("Title or word")).to_have_value("Mercury (element)")
+    page.go_forward()
+    expect(page.get_by_label("Trail")).to_have_text(trail)
+
+    link(page, "Venus")
+    expect(page.locator(".linked")).to_have_text("Venus")
+    page.go_back()
+    expect(page.locator(".linked")).to_have_text(CHEMISTRY)
+    page.get_by_label("Text").fill("not sent yet")
+    page.go_back()
+    page.reload()
+    expect(page.get_by_label("Text")).to_have_value("not sent yet")
+
+
+def test_old_marks_and_errors_do_not_linger(page):
+    page.get_by_label("Title or word").fill("Venos")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Venus")
+    link(page, CHEMISTRY)
+    expect(page.get_by_role("alert")).to_have_count(0)
+    page.locator("mark").click()
+    expect(page.locator(".verdict")).to_be_visible()
+    page.get_by_label("Text").press("x")
+    expect(page.locator("mark, .verdict")).to_have_count(0)
+    expect(page.locator("#links")).to_contain_text("The text has changed")
+
+
+def test_slow_work_says_so_and_a_failure_can_be_tried_again(page):
+    held = []
+    page.route("**/link", lambda route: held.append(route), times=1)
+    link(page, CHEMISTRY)
+    expect(page.locator("#links")).to_contain_text("Linking…")
+    held[0].abort()
+    expect(page.get_by_role("alert")).to_contain_text("does not answer")
+    link(page, CHEMISTRY)
+    expect(page.locator("mark")).to_have_text("Mercury")
 
 
 def test_markup_in_the_text_stays_text(page):
@@ -109,29 +244,29 @@ def test_markup_in_a_title_stays_text(page):
     expect(page.locator("main img, main b, main a")).to_have_count(0)
 
 
-def test_refusals_are_shown(page):
-    page.get_by_label("Title or word").fill("Venos")
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("Venus")
+def test_words_without_candidates_say_so(page):
     link(page, "nothing known")
     expect(page.locator("#links")).to_contain_text("No links found")
     page.locator(".linked").select_text()
-    page.locator(".linked").dispatch_event("mouseup")
     expect(page.locator("#decision")).to_contain_text("no entity called “nothing known”")
 
 
-def test_a_type_and_a_description_are_shown_as_text(page):
+def test_types_and_descriptions_are_shown_as_text(page):
     def with_markup(route):
         answer = route.fetch().json()
-        answer["mention"] |= {"type": "place", "description": MARKUP}
+        for mention in answer.get("mentions") or [answer["mention"]]:
+            for one in (mention, *mention["candidates"][:1]):
+                one |= {"type": "<i>shelf", "description": MARKUP, "url": None}
         route.fulfill(json=answer)
 
-    page.route("**/explain", with_markup)
+    page.route(re.compile("/(link|explain)$"), with_markup)
     page.get_by_label("What to find").select_option("names")
-    link(page, sentence_about("Mercury", "chemistry"))
-    expect(page.locator("mark")).to_have_attribute("title", re.compile("\nMercury is a "))
+    link(page, CHEMISTRY)
     with page.expect_request("**/explain") as request:
-        page.locator("mark").click()
+        page.locator(".entities button").click()
     assert request.value.post_data_json["mentions"] == "names"
-    expect(page.locator(".verdict .type")).to_have_text("place")
-    expect(page.locator(".description")).to_have_text(MARKUP)
+    expect(page.locator(".type")).to_have_text(["<i>shelf"] * 3)
+    expect(page.locator(".entities small, .description, .candidates small")).to_have_text(
+        [MARKUP] * 3
+    )
+    expect(page.locator("main a")).to_have_count(0)

@@ -1,86 +1,197 @@
-// What happens on each action: one request, whose answer fills one panel.
+// The page's state, and what each action does to it. The state lives in the browser's history, so
+// Back, Forward and a reload all go through `render`, as an action does.
 
-import * as views from "./views.js";
+import { decisionView } from "./decision.js";
+import { byId, percent } from "./elements.js";
+import { linksView, markAt } from "./links.js";
+import { neighborsView, trailView } from "./neighbors.js";
+import { Panel, request } from "./panel.js";
+import { spanInField, watchSelection } from "./selection.js";
 
-const byId = (id) => document.getElementById(id);
-const pending = new Map();
+const START = {
+  asked: null, // the text and the options that were linked
+  span: null, // the words whose decision is shown
+  trail: [], // the entities and words whose neighbors were looked at, the current one last
+  isExploring: false, // on a narrow screen, the decision then makes way for the neighbors
+};
+const LONGEST_TRAIL = 12;
 
-async function request(path, body, signal) {
-  const headers = { "Content-Type": "application/json" };
-  const post = body ? { method: "POST", headers, body: JSON.stringify(body) } : {};
-  const response = await fetch(path, { signal, ...post }).catch(() => {
-    throw new Error("The server does not answer. Is it still running?");
+const field = byId("text");
+const links = new Panel("links", "Linking");
+const decision = new Panel("decision", "Explaining");
+const neighbors = new Panel("neighbors", "Searching");
+let state = history.state ?? START;
+
+const typed = () => field.value.toWellFormed();
+const isLinked = () => state.asked?.text === typed();
+
+function go(change) {
+  const next = { ...state, ...change };
+  if (JSON.stringify(next) !== JSON.stringify(state)) history.pushState(next, "");
+  state = next;
+  return render();
+}
+
+// Returns, for each panel that has a question, a promise of whether it shows the outcome.
+function render() {
+  return { ...renderText(), neighbors: renderNeighbors() };
+}
+
+function renderText() {
+  const { asked } = state;
+  const span = isLinked() ? state.span : null;
+  document.body.classList.toggle("deciding", span !== null && !state.isExploring);
+  byId("close").hidden = span === null;
+  const shown = {};
+  if (isLinked()) {
+    shown.links = links.fill(asked, async (signal) => {
+      const { mentions } = await request("link", { ...asked, unlinked: true, max_candidates: 0 }, signal);
+      return linksView(asked.text, mentions, choose);
+    });
+    shown.links.then(highlightChosen);
+  } else {
+    links.clear(asked ? "The text has changed. Press Link to see its links." : "The linked text will appear here.");
+  }
+  if (span) {
+    shown.decision = decision.fill([asked, span], async (signal) => {
+      const explanation = await request("explain", { ...asked, span }, signal);
+      const threshold = asked.threshold ?? (await request("model", null, signal)).threshold;
+      decision.body.parentElement.scrollTop = 0;
+      return decisionView(explanation, threshold, explore);
+    });
+  } else {
+    decision.clear("Choose a link to see its candidates and why the best one won.");
+  }
+  return shown;
+}
+
+function highlightChosen() {
+  document.querySelector("mark.chosen")?.classList.remove("chosen");
+  markAt(state.span)?.classList.add("chosen");
+}
+
+function renderNeighbors() {
+  const { trail } = state;
+  byId("trail").replaceChildren(...trailView(trail, (place) => follow(trail.slice(0, place + 1))));
+  if (!trail.length) return neighbors.clear();
+  const { kind, name } = trail.at(-1);
+  return neighbors.fill([kind, name], async (signal) => {
+    [byId("kind").value, byId("query").value] = [kind, name];
+    const path = `neighbors?${new URLSearchParams({ [kind]: name, count: 8 })}`;
+    return neighborsView(await request(path, null, signal), explore);
   });
-  if (response.ok) return response.json();
-  const problem = await response.json().catch(() => ({}));
-  throw new Error(problem.detail ?? `The server answered with status ${response.status}.`);
 }
 
-// A new action cancels the panel's last one, so that a slow answer never replaces a newer one.
-async function fill(id, makeContent) {
-  const panel = byId(id);
-  pending.get(id)?.abort();
-  pending.set(id, new AbortController());
-  const { signal } = pending.get(id);
-  panel.ariaBusy = "true";
-  const content = await makeContent(signal).catch((error) => [
-    views.element("p", { className: "error", role: "alert" }, error.message),
-  ]);
-  if (signal.aborted) return false;
-  panel.replaceChildren(...content);
-  panel.ariaBusy = "false";
-  return true;
+function askedNow() {
+  const threshold = byId("threshold").value ? Number(byId("threshold").value) : null;
+  return { text: typed(), mentions: byId("mentions").value, threshold };
 }
 
-function clearDecision() {
-  const hint = views.note("Click a link to see its candidates and why the best one won.");
-  fill("decision", async () => [views.element("h2", {}, "Decision"), hint]);
-}
+// A name that was not found leaves the trail with the next action, and its error goes with it.
+const soundTrail = () => (neighbors.body.querySelector(".error") ? state.trail.slice(0, -1) : state.trail);
 
 function link() {
-  const text = byId("text").value.toWellFormed();
-  const threshold = byId("threshold").value ? Number(byId("threshold").value) : null;
-  const asked = { text, mentions: byId("mentions").value };
-  clearDecision();
-  fill("links", async (signal) => {
-    const { mentions } = await request("link", { ...asked, threshold }, signal);
-    return views.linkedText(text, mentions, (span, mark) => explain(asked, span, mark));
-  });
+  const asked = typed().trim() ? askedNow() : null;
+  return go({ asked, span: isLinked() ? state.span : null, trail: soundTrail() }).links;
 }
 
-async function explain(asked, span, mark) {
-  document.querySelector("mark.chosen")?.classList.remove("chosen");
-  mark?.classList.add("chosen");
-  const shown = await fill("decision", async (signal) =>
-    views.decision(await request("explain", { ...asked, span }, signal), explore),
-  );
-  if (shown) byId("decision").firstChild.scrollIntoView({ block: "nearest" });
+// Focus follows an action, unless the reader has put it somewhere else while waiting.
+async function focusWhen(shown, panel) {
+  const before = document.activeElement;
+  const moves = (await shown) && [before, document.body].includes(document.activeElement);
+  if (moves) panel.focus();
+  return moves;
 }
 
-async function explore(kind, name) {
-  byId("kind").value = kind;
-  byId("query").value = name;
-  const path = `neighbors?${new URLSearchParams({ [kind]: name, count: 8 })}`;
-  const shown = await fill("neighbors", async (signal) =>
-    views.neighbors(await request(path, null, signal), explore),
-  );
-  if (shown) byId("neighbors").scrollIntoView({ block: "nearest" });
+function decide(span) {
+  return go({ asked: askedNow(), span, trail: soundTrail(), isExploring: false }).decision;
+}
+
+async function choose(span) {
+  if (await focusWhen(decide(span), decision)) markAt(span)?.scrollIntoView({ block: "nearest" });
+}
+
+function closeDecision() {
+  const mark = markAt(state.span);
+  go({ span: null });
+  if (mark) mark.focus();
+  else links.focus();
+}
+
+function follow(trail) {
+  focusWhen(go({ trail, isExploring: true }).neighbors, neighbors);
+}
+
+function explore(kind, name) {
+  const trail = soundTrail();
+  const isCurrent = trail.at(-1)?.kind === kind && trail.at(-1).name === name;
+  follow(isCurrent ? trail : [...trail, { kind, name }].slice(-LONGEST_TRAIL));
+}
+
+function showOptions() {
+  byId("mentions").value = state.asked?.mentions ?? "all";
+  byId("threshold").value = state.asked?.threshold ?? "";
+}
+
+// What was typed outlives a reload too. Storage may be full or turned off, and then it does not.
+function keepDraft() {
+  try {
+    sessionStorage.removeItem("draft");
+    sessionStorage.setItem("draft", field.value);
+  } catch {}
+}
+
+function keptDraft() {
+  try {
+    return sessionStorage.getItem("draft");
+  } catch {
+    return null;
+  }
+}
+
+function offerSelection() {
+  const { selectionStart, selectionEnd } = field;
+  byId("explain-selection").disabled = selectionStart === selectionEnd || !spanInField(field);
 }
 
 byId("link-form").onsubmit = (event) => {
   event.preventDefault();
-  link();
+  focusWhen(link(), links);
 };
-byId("text").onkeydown = (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) link();
+field.onkeydown = (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) focusWhen(link(), links);
 };
-byId("text").oninput = (event) => {
+field.oninput = (event) => {
+  keepDraft();
+  offerSelection();
   if (event.inputType === "insertFromPaste") link();
+  else renderText();
 };
 byId("mentions").onchange = link;
 byId("threshold").onchange = link;
+byId("explain-selection").onclick = () => choose(spanInField(field));
+byId("close").onclick = closeDecision;
 byId("neighbor-form").onsubmit = (event) => {
   event.preventDefault();
   explore(byId("kind").value, byId("query").value.trim());
 };
-clearDecision();
+document.addEventListener("selectionchange", offerSelection);
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && !byId("close").hidden) closeDecision();
+});
+addEventListener("popstate", () => {
+  const hasDraft = field.value && !isLinked();
+  state = history.state ?? START;
+  if (state.asked && !hasDraft) field.value = state.asked.text;
+  keepDraft();
+  showOptions();
+  render();
+});
+watchSelection(decide); // focus stays, or the selection could not be adjusted
+
+field.value = keptDraft() ?? state.asked?.text ?? "";
+showOptions();
+render();
+request("model").then(({ threshold }) => {
+  byId("threshold").options[0].text = `default, ${percent(threshold, 2)}`;
+}, () => {});
