@@ -94,6 +94,7 @@ stages:
         - lib/wikined/kb/entities.py
         - lib/wikined/kb/stored.py
         - lib/wikined/store/arrays.py
+        - lib/wikined/text/characters.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
         - lib/wikined/wiki/dump/bzip2_blocks.py
@@ -335,6 +336,7 @@ stages:
         - lib/wikined/datasets/pprforned.py
         - lib/wikined/datasets/tac.py
         - lib/wikined/datasets/titles.py
+        - lib/wikined/datasets/turtle.py
         - lib/wikined/datasets/wned.py
         - lib/wikined/datasets/xmlfile.py
         - lib/wikined/kb/entities.py
@@ -345,6 +347,7 @@ stages:
         - lib/wikined/store/arrays.py
         - lib/wikined/store/tables.py
         - lib/wikined/store/textfile.py
+        - lib/wikined/text/characters.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
         - lib/wikined/wiki/site.py
@@ -755,6 +758,7 @@ stages:
         - lib/wikined/datasets/pprforned.py
         - lib/wikined/datasets/tac.py
         - lib/wikined/datasets/titles.py
+        - lib/wikined/datasets/turtle.py
         - lib/wikined/datasets/wned.py
         - lib/wikined/datasets/xmlfile.py
         - lib/wikined/embedding/vectors.py
@@ -840,6 +844,7 @@ stages:
         - lib/wikined/kb/graph.py
         - lib/wikined/kb/stored.py
         - lib/wikined/store/arrays.py
+        - lib/wikined/text/characters.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
         - lib/wikined/wiki/site.py
@@ -868,9 +873,23 @@ stages:
       - lib/wikined/evaluation/scores.py
       - lib/wikined/kb/dictionary.py
       - lib/wikined/kb/entities.py
+      - lib/wikined/kb/entity_types.py
+      - lib/wikined/kb/graph.py
       - lib/wikined/kb/stored.py
+      - lib/wikined/kb/usage.py
       - lib/wikined/kb/vocabulary.py
+      - lib/wikined/linking/candidates.py
+      - lib/wikined/linking/documents.py
+      - lib/wikined/linking/evidence.py
+      - lib/wikined/linking/features
+      - lib/wikined/linking/groups.py
+      - lib/wikined/linking/knowledge.py
+      - lib/wikined/linking/passage.py
+      - lib/wikined/linking/ranking
+      - lib/wikined/linking/readings.py
+      - lib/wikined/linking/recipe.py
       - lib/wikined/linking/results.py
+      - lib/wikined/linking/sections.py
       - lib/wikined/store/arrays.py
       - lib/wikined/store/tables.py
       - lib/wikined/text/characters.py
@@ -878,7 +897,9 @@ stages:
       - lib/wikined/text/matching.py
       - lib/wikined/text/scripts.py
       - lib/wikined/text/surfaces.py
+      - lib/wikined/text/titles.py
       - lib/wikined/text/tokens.py
+      - lib/wikined/text/typography.py
       - lib/wikined/wiki/site.py
 
 plots:

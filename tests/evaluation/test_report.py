@@ -1,6 +1,7 @@
 from itertools import combinations
 
 import numpy as np
+import pytest
 from lxml import html
 
 from wikined.evaluation.outcomes import Outcome, Prediction
@@ -8,6 +9,7 @@ from wikined.evaluation.report.charts import line_chart, read_series
 from wikined.evaluation.report.page import Findings, render
 from wikined.evaluation.report.vector_map import Point, lay_out
 from wikined.evaluation.scores import reliability, score
+from wikined.linking.features.declared import FEATURES
 
 MARKUP = "</p></svg><script>alert(1)</script><img src=x> &amp; {{ 7 * 7 }} \"'"
 
@@ -23,7 +25,7 @@ def report_with(text):
         relatedness={text: {"spearman": 0.25, "wlm_spearman": 0.125, "coverage": 1.0}},
         predictions={text: [error]},
         unresolved={text: {text: 1}},
-        importance={text: {text: 1.0}},
+        importance={text: {"prior": 0.25, "max_prior": 0.25, "company_fit": 0.375}},
         losses={text: [(0, 2.0), (1, 1.0)]},
         points=[Point(text, True, 5, 5)],
     )
@@ -48,6 +50,44 @@ def test_our_figures_stand_beside_the_papers():
     assert ["ours", "353", "0.0", "–", "0.66", "0.67"] in rows
     assert ["ours", "WLM", "100.0", "–", "–", "–", "–", "0.125"] in rows
     assert ["two-step", "93.1", "92.6", "85.2"] in rows
+
+
+def test_importance_is_by_group_with_the_meaning_of_each_feature():
+    first, second = report_with("ours").find_class("importance")
+    assert [one.text for one in first.find("summary")] == [
+        "How often the name means it",
+        None,
+        "50.0",
+    ]
+    assert [one.text for one in first.iter("code")] == ["prior", "max_prior"]
+    assert second.find(".//small").text == FEATURES["coherence_fit"].meaning
+
+
+def headings_of(**findings):
+    page = html.fromstring(render(Findings(site="A catalogue", params={}, **findings)))
+    sections = [one.get("id") for one in page.iter("h2")]
+    assert [link.get("href")[1:] for link in page.iterfind(".//nav/a")] == sections
+    return page, sections
+
+
+@pytest.mark.parametrize("splits", [None, {}, {"test": score([])}])
+def test_a_build_without_labels_says_that_nothing_was_measured(splits):
+    names = [] if splits is None else ["wikipedia"]
+    empty = {name: {} for name in names}
+    page, sections = headings_of(
+        linking=dict.fromkeys(names, splits),
+        predictions={name: [] for name in names},
+        **dict.fromkeys(["studies", "importance", "unresolved"], empty),
+    )
+    assert sections == ["accuracy", "params"]
+    assert "has not been measured" in page.text_content() and not rows_of(page)
+
+
+def test_a_set_with_only_spans_has_only_span_scores():
+    scores = score([]) | {"span_precision": 0.5, "span_recall": 0.25, "span_f1": 1 / 3}
+    page, sections = headings_of(linking={"names": {"test": scores}}, studies={"names": {}})
+    assert sections == ["accuracy", "spans", "params"]
+    assert rows_of(page)[1:] == [["names", "test", "50.0", "25.0", "33.3", "–"]]
 
 
 def test_the_calibration_curve_leaves_out_the_split_that_it_was_fitted_on():

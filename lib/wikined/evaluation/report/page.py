@@ -9,11 +9,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from wikined.evaluation.error_kinds import ERROR_KINDS
 from wikined.evaluation.outcomes import Prediction
-from wikined.evaluation.report import charts, tables, vector_map
+from wikined.evaluation.report import charts, importance, tables, vector_map
 from wikined.evaluation.scores import reliability
 
 _EXAMPLES_OF_A_KIND = 25
 _UNRESOLVED_SHOWN = 20
+# One map scaled to fit a phone would have labels too small to read.
+_MAP_SIZES = {"wide": (1000, 620), "narrow": (350, 1000)}
 
 
 @dataclass(frozen=True)
@@ -53,15 +55,22 @@ def render(findings: Findings) -> str:
         tables=tables,
         loss_chart=charts.line_chart(findings.losses),
         calibration_chart=charts.line_chart(_calibration_curves(findings.predictions)),
-        map_size=(vector_map.WIDTH, vector_map.HEIGHT),
+        importance={name: importance.by_group(one) for name, one in findings.importance.items()},
+        maps={
+            screen: vector_map.drawn(findings.points, *size)
+            for screen, size in _MAP_SIZES.items()
+            if findings.points
+        },
         error_kinds=ERROR_KINDS,
-        errors={name: _error_groups(rows) for name, rows in findings.predictions.items()},
+        errors={name: _error_groups(rows) for name, rows in findings.predictions.items() if rows},
         unresolved_shown=_UNRESOLVED_SHOWN,
     )
 
 
 def _calibration_curves(predictions: dict[str, list[Prediction]]) -> charts.Series:
     bins = reliability(predictions.get("wikipedia", []))
+    if not bins:
+        return {}
     return {
         "held-out pages": [(one.confidence, one.accuracy) for one in bins],
         "perfect": [(0, 0), (1, 1)],

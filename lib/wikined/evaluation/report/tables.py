@@ -32,8 +32,14 @@ def _decimal(value: float | None) -> str:
     return _MISSING if value is None else f"{value:.3f}"
 
 
-def _splits(linking: Metrics) -> list[tuple[Row, dict[str, Any]]]:
-    return [([name, split], one) for name in linking for split, one in linking[name].items()]
+def _splits(linking: Metrics, *needed: str) -> list[tuple[Row, dict[str, Any]]]:
+    """Each split that has any of the `needed` figures, with its labels."""
+    return [
+        ([name, split], scores)
+        for name in linking
+        for split, scores in linking[name].items()
+        if any(scores.get(figure) is not None for figure in needed)
+    ]
 
 
 def _with_interval(scores: dict[str, Any], name: str) -> str:
@@ -48,18 +54,18 @@ def accuracy(linking: Metrics) -> Table:
     rows = [
         [
             *labels,
-            f"{scores['mentions']:,}",
             *(_with_interval(scores, name) for name in ("micro", "macro")),
+            f"{scores['mentions']:,}",
             *(percent(scores[name]) for name in plain),
         ]
-        for labels, scores in _splits(linking)
+        for labels, scores in _splits(linking, "micro")
     ]
     micro, macro, tac = map(percent, paper.FEATURE_STUDY["two-step"])
     theirs = [
-        ["Paper: AIDA with PPRforNED", "test", "4,485", micro, macro, *[_MISSING] * 4],
-        ["Paper: TAC 2010", "test", "1,020", tac, *[_MISSING] * 5],
+        ["Paper: AIDA with PPRforNED", "test", micro, macro, "4,485", *[_MISSING] * 4],
+        ["Paper: TAC 2010", "test", tac, _MISSING, "1,020", *[_MISSING] * 4],
     ]
-    header = ["Set", "Split", "Mentions", "Micro", "Macro", "Prior, micro", "Candidate recall"]
+    header = ["Set", "Split", "Micro", "Macro", "Mentions", "Prior, micro", "Candidate recall"]
     return Table([*header, "Ambiguous", "Prior, ambiguous"], rows, theirs, labels=2)
 
 
@@ -72,7 +78,7 @@ def raw_text(linking: Metrics) -> Table:
             *(percent(scores[f"{by}raw_{name}"]) for by in ("", "prior_") for name in measures),
             *(_decimal(scores[f"{by}calibration_error"]) for by in ("", "prior_")),
         ]
-        for labels, scores in _splits(linking)
+        for labels, scores in _splits(linking, "raw_recall", "calibration_error")
     ]
     header = ["Set", "Split", "Precision", "Recall", "F1", "Prior, P", "Prior, R", "Prior, F1"]
     return Table([*header, "Calibration error", "Prior, calibration"], rows, labels=2)
@@ -82,14 +88,15 @@ def spans_and_types(linking: Metrics) -> Table:
     """Spans found in bare text, and the types of the links of given spans."""
     keys = ("span_precision", "span_recall", "span_f1", "type_accuracy")
     rows = [
-        [*labels, *(percent(scores[key]) for key in keys)] for labels, scores in _splits(linking)
+        [*labels, *(percent(scores.get(key)) for key in keys)]
+        for labels, scores in _splits(linking, *keys)
     ]
     header = ["Set", "Split", "Span precision", "Span recall", "Span F1", "Right type"]
     return Table(header, rows, labels=2)
 
 
 def feature_studies(studies: Metrics) -> dict[str, Table]:
-    """Table 4 for each set that has a study, and then the paper's."""
+    """Table 4 for each set that has a study, and then the paper's. Empty if no set has one."""
     columns = [(split, name) for split in ("dev", "test") for name in ("micro", "macro")]
     tables = {
         dataset: Table(
@@ -100,8 +107,10 @@ def feature_studies(studies: Metrics) -> dict[str, Table]:
             ],
         )
         for dataset, study in studies.items()
-        if study
+        if any(study.values())
     }
+    if not tables:
+        return {}
     theirs = [[step, *map(percent, figures)] for step, figures in paper.FEATURE_STUDY.items()]
     return tables | {
         "The paper": Table(["Features", "AIDA micro", "AIDA macro", "TAC micro"], [], theirs)
@@ -142,6 +151,6 @@ def error_counts(linking: Metrics) -> Table:
     """The number of errors of each kind."""
     rows = [
         [*labels, *(f"{scores[f'errors_{kind}']:,}" for kind in ERROR_KINDS)]
-        for labels, scores in _splits(linking)
+        for labels, scores in _splits(linking, "micro")
     ]
     return Table(["Set", "Split", *(k.replace("_", " ") for k in ERROR_KINDS)], rows, labels=2)

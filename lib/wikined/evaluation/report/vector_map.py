@@ -9,8 +9,6 @@ from wikined.kb.entities import EntityTable
 from wikined.kb.vocabulary import Vocabulary
 from wikined.store.arrays import Array
 
-WIDTH, HEIGHT = 1000, 620
-
 _GROUPS, _ENTITIES_EACH, _WORDS_EACH = 9, 4, 4
 _SEED_POOL, _ENTITY_POOL, _WORD_POOL = 300, 3000, 10_000
 _LAYOUT_STEPS = 200
@@ -24,6 +22,14 @@ class Point(NamedTuple):
     is_entity: bool
     x: float
     y: float
+
+
+class Drawing(NamedTuple):
+    """Points with their places in a picture, in pixels."""
+
+    width: int
+    height: int
+    points: list[Point]
 
 
 def vector_map(
@@ -44,13 +50,20 @@ def vector_map(
     names += [vocabulary.word(int(word)) for word in word_ids[near_words]]
     labels = [n if len(n) <= _LABEL_LETTERS else n[: _LABEL_LETTERS - 1] + "…" for n in names]
     places = lay_out(np.concatenate([entity_units[near_entities], word_units[near_words]]))
-    room = [WIDTH - _LABEL_LETTERS * _LETTER_WIDTH - 2 * _MARGIN, HEIGHT - 4 * _MARGIN]
-    places = (places - places.min(axis=0)) / (np.ptp(places, axis=0) + 1e-9) * room + _MARGIN
-    points = [
+    return [
         Point(label, number < len(near_entities), x, y)
-        for number, (label, (x, y)) in enumerate(zip(labels, places.round().tolist(), strict=True))
+        for number, (label, (x, y)) in enumerate(zip(labels, places.tolist(), strict=True))
     ]
-    return _without_overlaps(points)
+
+
+def drawn(points: list[Point], width: int, height: int) -> Drawing:
+    """The points spread over a picture of this size, with room for their labels."""
+    places = np.array([(point.x, point.y) for point in points])
+    room = [width - _LABEL_LETTERS * _LETTER_WIDTH - 2 * _MARGIN, height - 4 * _MARGIN]
+    places = (places - places.min(axis=0)) / (np.ptp(places, axis=0) + 1e-9) * room + _MARGIN
+    moved = zip(points, places.round().tolist(), strict=True)
+    spread = [point._replace(x=x, y=y) for point, (x, y) in moved]
+    return Drawing(width, height, _without_overlaps(spread, height))
 
 
 def lay_out(units: Array) -> Array:
@@ -82,13 +95,13 @@ def _nearest(seeds: Array, units: Array, each: int) -> Array:
     return np.unique(np.argsort(-(seeds @ units.T), axis=1)[:, :each])
 
 
-def _without_overlaps(points: list[Point]) -> list[Point]:
+def _without_overlaps(points: list[Point], height: int) -> list[Point]:
     """Move each point up or down by as few lines as keep its label clear of the earlier ones."""
     placed: list[Point] = []
-    shifts = sorted(range(-HEIGHT, HEIGHT, _LINE_HEIGHT // 3), key=abs)
+    shifts = sorted(range(-height, height, _LINE_HEIGHT // 3), key=abs)
     for point in points:
         beside = [other.y for other in placed if _share_columns(point, other)]
-        heights = (point.y + shift for shift in shifts if _MARGIN <= point.y + shift < HEIGHT - 5)
+        heights = (point.y + shift for shift in shifts if _MARGIN <= point.y + shift < height - 5)
         free = (y for y in heights if all(abs(y - taken) >= _LINE_HEIGHT for taken in beside))
         placed.append(point._replace(y=next(free, point.y)))
     return placed
