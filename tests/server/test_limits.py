@@ -121,7 +121,8 @@ def test_requests_wait_only_for_those_of_their_own_size(server):
         waiting = [threads.submit(server.client.post, "/link", json=long) for _ in range(3)]
         assert server.client.post("/link", json=medium).json()["mentions"]
         with paused(server, MEDIUM_BYTES - 100) as (other, second):
-            waiting += [threads.submit(server.client.post, "/link", json=medium) for _ in range(3)]
+            mediums = [medium, medium, SHORT | {"spans": [[0, 6]] * 60}]
+            waiting += [threads.submit(server.client.post, "/link", json=one) for one in mediums]
             assert server.client.post("/link", json=SHORT).json()["mentions"]
             assert server.client.get("/health").status_code == 200
             assert not any(one.done() for one in waiting)

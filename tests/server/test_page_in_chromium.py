@@ -66,7 +66,9 @@ def test_from_text_to_links_to_explanation_to_neighbors(page):
     )
     expect(heading(page, re.compile(r"^Why Mercury \(element\) beat .*Mercury"))).to_be_visible()
     expect(page.locator(".reasons")).to_contain_text("The words of the text")
-    meaning = page.get_by_text("the share of the links with this name that lead to the candidate")
+    meaning = page.get_by_text(
+        "the share of the links with this name that lead to the candidate"
+    ).first
     expect(meaning).to_be_hidden()
     page.get_by_text("single features").click()
     expect(meaning).to_be_visible()
@@ -123,7 +125,7 @@ def test_the_keys_select_in_a_mark_or_in_the_text(page):
 
 
 def test_a_long_press_selects_a_word(phone):
-    link(phone, f"😀 Marie Curie {context('chemistry')}")
+    link(phone, f"😀 {context('chemistry')} Marie Curie")
     expect(heading(phone, "Links")).to_be_focused()
     box = letter_boxes(phone.locator("mark"))[8]
     # Of the ways to fake a touch, only this one passes through Chromium's gesture detection.
@@ -133,6 +135,10 @@ def test_a_long_press_selects_a_word(phone):
     devtools.send("Input.emulateTouchFromMouseEvent", press | {"clickCount": 1})
     expect(phone.locator(".verdict q")).to_have_text("Curie")
     expect(phone.locator(".verdict")).to_be_in_viewport(ratio=1)
+    assert (
+        letter_boxes(phone.locator("mark"))[8]["bottom"]
+        < phone.locator("aside").bounding_box()["y"]
+    )
 
 
 def test_on_a_phone_each_answer_comes_into_view(phone):

@@ -18,8 +18,15 @@ from wikined.store.errors import InputError
 from wikined.store.parallel.workers import Job, Workers, in_order, pack
 
 SHORT_BYTES, MEDIUM_BYTES = 5_000, 200_000
+SHORT_SPANS = 50  # a span takes few bytes, but an unknown name takes milliseconds
 _GRACE_SECONDS = 2  # a request whose client has left may run on for about as long as a start takes
 _OVERWRITTEN = "the model's files have been overwritten; try again once the new model is open"
+
+
+def _is_short(request: Request) -> bool:
+    """Judged without parsing: each span opens a bracket."""
+    is_small = len(request.body) <= SHORT_BYTES and request.body.count(b"[") <= SHORT_SPANS
+    return is_small and request.scope["path"] != "/link/batch"
 
 
 class _Process:
@@ -80,11 +87,10 @@ class Pool:
             self._processes.pop().stop()
 
     async def _answer(self, request: Request) -> Answer:
-        size = len(request.body)
         async with AsyncExitStack() as turn:
-            if size > MEDIUM_BYTES:
+            if len(request.body) > MEDIUM_BYTES:
                 await turn.enter_async_context(self._long)
-            if size > SHORT_BYTES or request.scope["path"] == "/link/batch":
+            if not _is_short(request):
                 await turn.enter_async_context(self._not_short)
             process = await self._idle.get()
             # The turn lasts until the process is free again, even if this task is cancelled.

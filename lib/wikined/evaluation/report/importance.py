@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wikined.linking.features.declared import FEATURES
 from wikined.linking.features.sets import declared_name
-from wikined.linking.ranking.explanations import GROUP_MEANINGS
+from wikined.linking.ranking.explanations import GROUP_MEANINGS, meaning_of
 
 
 class Share(NamedTuple):
@@ -28,8 +28,7 @@ def by_group(shares: dict[str, float]) -> list[Group]:
     """The groups, and the features in each, the largest share first."""
     members: defaultdict[str, list[Share]] = defaultdict(list)
     for name, share in sorted(shares.items(), key=lambda pair: -pair[1]):
-        feature = FEATURES[declared_name(name)]
-        members[feature.group].append(Share(name, feature.meaning.replace("`", ""), share))
+        members[FEATURES[declared_name(name)].group].append(Share(name, meaning_of(name), share))
     groups = (
         Group(GROUP_MEANINGS.get(group, group), sum(one.share for one in features), features)
         for group, features in members.items()

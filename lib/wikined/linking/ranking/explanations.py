@@ -69,19 +69,28 @@ def _contributions(ranker: Ranker, rows: Array) -> tuple[float, list[Contributio
     rival_values = advantages = np.full(len(added), np.nan)
     if len(rows) > 1:
         rival_values, advantages = rows[1], added - ranker.step_two.contributions(rows[1])[1]
-    declared = [FEATURES[declared_name(name)] for name in ranker.stored_names]
     return baseline, [
         Contribution(
             feature=name,
             value=_known(rows[0, column]),
             added=float(added[column]),
-            group=declared[column].group,
-            meaning=declared[column].meaning,
+            group=FEATURES[declared_name(name)].group,
+            meaning=meaning_of(name),
             runner_up_value=_known(rival_values[column]),
             advantage=_known(advantages[column]),
         )
         for column, name in enumerate(ranker.stored_names)
     ]
+
+
+def meaning_of(stored_name: str) -> str:
+    """A feature's meaning as plain text. A gap's includes that of the feature which it compares."""
+    name = declared_name(stored_name)
+    meaning = FEATURES[name].meaning.replace("`", "")
+    if FEATURES[name].is_gap:
+        compared = name.removesuffix("_gap")
+        return f"{meaning} About {compared}: {meaning_of(compared)}"
+    return meaning
 
 
 def _known(value: float) -> float | None:

@@ -75,7 +75,7 @@ function singleFeatures({ features, runner_up }) {
   const rows = features
     .toSorted((a, b) => Math.abs(amount(b)) - Math.abs(amount(a)))
     .map((one) => [
-      element("div", {}, element("code", {}, one.feature), element("small", {}, one.meaning.replaceAll("`", ""))),
+      element("div", {}, element("code", {}, one.feature), element("small", {}, one.meaning)),
       element("div", {}, shown(one.value), hasRival ? element("small", {}, `against ${shown(one.runner_up_value)}`) : ""),
       signed(amount(one)),
     ]);

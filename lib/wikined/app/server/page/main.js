@@ -15,6 +15,7 @@ const START = {
   isExploring: false, // on a narrow screen, the decision then makes way for the neighbors
 };
 const LONGEST_TRAIL = 12;
+const ROOM_FOR_HANDLES = 32; // pixels under a touch selection
 
 const field = byId("text");
 const links = new Panel("links", "Linking");
@@ -111,6 +112,14 @@ async function choose(span) {
   if (await focusWhen(decide(span), decision)) markAt(span)?.scrollIntoView({ block: "nearest" });
 }
 
+// Focus stays here, or the selection could not be adjusted. The sheet must not cover it either.
+async function decideOnSelection(span) {
+  const sheet = decision.body.parentElement;
+  if (!(await decide(span)) || getSelection().isCollapsed || getComputedStyle(sheet).position !== "fixed") return;
+  const covered = getSelection().getRangeAt(0).getBoundingClientRect().bottom - sheet.getBoundingClientRect().top;
+  scrollBy(0, Math.max(covered + ROOM_FOR_HANDLES, 0));
+}
+
 function closeDecision() {
   const mark = markAt(state.span);
   go({ span: null });
@@ -187,7 +196,7 @@ addEventListener("popstate", () => {
   showOptions();
   render();
 });
-watchSelection(decide); // focus stays, or the selection could not be adjusted
+watchSelection(decideOnSelection);
 
 field.value = keptDraft() ?? state.asked?.text ?? "";
 showOptions();
