@@ -30,4 +30,7 @@ def test_every_figure_and_label_can_be_read(browser, width):
     assert page.locator("td[data-column=Micro]").first.bounding_box()["y"] < 800
     assert all(box["right"] <= width for box in page.locator("td, svg text").evaluate_all(BOXES))
     assert all(box["height"] >= 11 for box in page.locator(".map text").evaluate_all(BOXES))
-    assert len(page.locator(".map text").evaluate_all(BOXES)) == 72
+    tops = [box["top"] for box in page.locator(".map text").evaluate_all(BOXES)]
+    assert len(tops) == 72
+    if width == 390:  # each label has a line of its own, in the order of the layout
+        assert np.diff(np.take(tops, np.argsort([y for _, y in places]))).min() >= 15

@@ -17,8 +17,8 @@ from wikined.app.server.worker import Answer, Request, Settings, answer, open_mo
 from wikined.store.errors import InputError
 from wikined.store.parallel.workers import Job, Workers, in_order, pack
 
-SHORT_BYTES, MEDIUM_BYTES = 5_000, 200_000
-SHORT_SPANS = 50  # a span takes few bytes, but an unknown name takes milliseconds
+SHORT_BYTES, MEDIUM_BYTES = 1_000, 200_000
+SHORT_SPANS = 25  # a span takes few bytes, but an unknown name takes milliseconds
 _GRACE_SECONDS = 2  # a request whose client has left may run on for about as long as a start takes
 _OVERWRITTEN = "the model's files have been overwritten; try again once the new model is open"
 

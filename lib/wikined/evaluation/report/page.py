@@ -15,7 +15,7 @@ from wikined.evaluation.scores import reliability
 _EXAMPLES_OF_A_KIND = 25
 _UNRESOLVED_SHOWN = 20
 # One map scaled to fit a phone would have labels too small to read.
-_MAP_SIZES = {"wide": (1000, 620), "narrow": (350, 1000)}
+_MAP_SIZES = {"wide": (1000, 620), "narrow": (350, 1240)}
 
 
 @dataclass(frozen=True)

@@ -60,6 +60,8 @@ def drawn(points: list[Point], width: int, height: int) -> Drawing:
     """The points spread over a picture of this size, with room for their labels."""
     places = np.array([(point.x, point.y) for point in points])
     room = [width - _LABEL_LETTERS * _LETTER_WIDTH - 2 * _MARGIN, height - 4 * _MARGIN]
+    if room[0] < _LABEL_LETTERS * _LETTER_WIDTH:  # no two labels fit side by side
+        places[:, 1] = places[:, 1].argsort().argsort()
     places = (places - places.min(axis=0)) / (np.ptp(places, axis=0) + 1e-9) * room + _MARGIN
     moved = zip(points, places.round().tolist(), strict=True)
     spread = [point._replace(x=x, y=y) for point, (x, y) in moved]
