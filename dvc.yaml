@@ -94,6 +94,7 @@ stages:
         - lib/wikined/kb/entities.py
         - lib/wikined/kb/stored.py
         - lib/wikined/store/arrays.py
+        - lib/wikined/text/characters.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
         - lib/wikined/wiki/dump/bzip2_blocks.py
@@ -355,6 +356,7 @@ stages:
         - lib/wikined/datasets/pprforned.py
         - lib/wikined/datasets/tac.py
         - lib/wikined/datasets/titles.py
+        - lib/wikined/datasets/turtle.py
         - lib/wikined/datasets/wned.py
         - lib/wikined/datasets/xmlfile.py
         - lib/wikined/kb/descriptions.py
@@ -371,6 +373,7 @@ stages:
         - lib/wikined/store/records
         - lib/wikined/store/tables.py
         - lib/wikined/store/textfile.py
+        - lib/wikined/text/characters.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
         - lib/wikined/wiki/site.py
@@ -836,6 +839,7 @@ stages:
         - lib/wikined/datasets/pprforned.py
         - lib/wikined/datasets/tac.py
         - lib/wikined/datasets/titles.py
+        - lib/wikined/datasets/turtle.py
         - lib/wikined/datasets/wned.py
         - lib/wikined/datasets/xmlfile.py
         - lib/wikined/embedding/vectors.py
@@ -928,6 +932,7 @@ stages:
         - lib/wikined/kb/stored.py
         - lib/wikined/store/arrays.py
         - lib/wikined/store/lines.py
+        - lib/wikined/text/characters.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
         - lib/wikined/wiki/site.py
@@ -956,17 +961,44 @@ stages:
       - lib/wikined/evaluation/scores.py
       - lib/wikined/kb/dictionary.py
       - lib/wikined/kb/entities.py
+      - lib/wikined/kb/entity_types.py
+      - lib/wikined/kb/entries.py
+      - lib/wikined/kb/entry_names.py
+      - lib/wikined/kb/graph.py
       - lib/wikined/kb/stored.py
+      - lib/wikined/kb/tallies.py
+      - lib/wikined/kb/usage.py
       - lib/wikined/kb/vocabulary.py
+      - lib/wikined/linking/candidates.py
+      - lib/wikined/linking/catalogue/catalogue.py
+      - lib/wikined/linking/catalogue/context.py
+      - lib/wikined/linking/catalogue/matches.py
+      - lib/wikined/linking/catalogue/passage.py
+      - lib/wikined/linking/documents.py
+      - lib/wikined/linking/evidence.py
+      - lib/wikined/linking/features
+      - lib/wikined/linking/groups.py
+      - lib/wikined/linking/knowledge.py
+      - lib/wikined/linking/mentions/people.py
+      - lib/wikined/linking/mentions/short_forms.py
+      - lib/wikined/linking/passage.py
+      - lib/wikined/linking/passage_reader.py
+      - lib/wikined/linking/ranking
+      - lib/wikined/linking/readings.py
+      - lib/wikined/linking/recipe.py
       - lib/wikined/linking/results.py
+      - lib/wikined/linking/sections.py
       - lib/wikined/store/arrays.py
       - lib/wikined/store/tables.py
       - lib/wikined/text/characters.py
       - lib/wikined/text/hashing.py
       - lib/wikined/text/matching.py
       - lib/wikined/text/scripts.py
+      - lib/wikined/text/stems.py
       - lib/wikined/text/surfaces.py
+      - lib/wikined/text/titles.py
       - lib/wikined/text/tokens.py
+      - lib/wikined/text/typography.py
       - lib/wikined/wiki/site.py
 
 plots:

@@ -162,6 +162,7 @@ stages:
         - lib/wikined/datasets/pprforned.py
         - lib/wikined/datasets/tac.py
         - lib/wikined/datasets/titles.py
+        - lib/wikined/datasets/turtle.py
         - lib/wikined/datasets/wned.py
         - lib/wikined/datasets/xmlfile.py
         - lib/wikined/kb/descriptions.py
@@ -178,6 +179,7 @@ stages:
         - lib/wikined/store/records
         - lib/wikined/store/tables.py
         - lib/wikined/store/textfile.py
+        - lib/wikined/text/characters.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
         - lib/wikined/wiki/site.py
@@ -384,6 +386,7 @@ stages:
         - lib/wikined/datasets/pprforned.py
         - lib/wikined/datasets/tac.py
         - lib/wikined/datasets/titles.py
+        - lib/wikined/datasets/turtle.py
         - lib/wikined/datasets/wned.py
         - lib/wikined/datasets/xmlfile.py
         - lib/wikined/embedding/vectors.py
