@@ -21,6 +21,7 @@ stages:
       - extract
     outs:
       - artifacts/articles
+      - artifacts/dropped_templates.json
       - artifacts/redirects
       - artifacts/site.json
       - artifacts/skipped.json
@@ -29,15 +30,13 @@ stages:
     deps:
       - ${dump}
       - stages/extract.py
+      - lib/wikined/store/arrays.py
       - lib/wikined/store/batches.py
       - lib/wikined/store/tables.py
       - lib/wikined/wiki/articles.py
-      - lib/wikined/wiki/dump/bzip2_blocks.py
-      - lib/wikined/wiki/dump/files.py
-      - lib/wikined/wiki/dump/header.py
-      - lib/wikined/wiki/dump/page_splitter.py
-      - lib/wikined/wiki/dump/pages.py
+      - lib/wikined/wiki/dump
       - lib/wikined/wiki/extraction.py
+      - lib/wikined/wiki/language_data
       - lib/wikined/wiki/languages.py
       - lib/wikined/wiki/limits.py
       - lib/wikined/wiki/markup
@@ -45,6 +44,7 @@ stages:
       - lib/wikined/wiki/params.py
       - lib/wikined/wiki/site.py
       - lib/wikined/wiki/sources.py
+      - lib/wikined/wiki/template_store.py
 
   entities:
     desc: The entities, and each page's role (kb, train, dev or test)

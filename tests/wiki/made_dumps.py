@@ -13,6 +13,10 @@ def page(title, text, head="<ns>0</ns><id>1</id>"):
     return f"<page><title>{escape(title)}</title>{head}{revision}</page>\n"
 
 
+def template(name, text):
+    return page(f"Template:{name}", text, "<ns>10</ns><id>2</id>")
+
+
 def dump(*pages, siteinfo="", language="en"):
     root = f'<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.10/" xml:lang="{language}">'
     siteinfo = siteinfo and f"<siteinfo>{siteinfo}</siteinfo>"
@@ -20,7 +24,15 @@ def dump(*pages, siteinfo="", language="en"):
 
 
 def run_extract(source, out, language=None, allow_cut_off=False):
-    names = ("articles", "redirects", "site.json", "skipped.json", "counts.json", "work")
+    names = (
+        "articles",
+        "redirects",
+        "site.json",
+        "skipped.json",
+        "counts.json",
+        "work",
+        "dropped.json",
+    )
     params = ExtractParams(language=language, allow_cut_off=allow_cut_off)
     return extract(source, params, Outputs(*(out / name for name in names)))
 

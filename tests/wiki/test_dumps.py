@@ -153,12 +153,35 @@ def test_bad_pages_are_skipped_counted_and_named(extracted, tmp_path):
         page("Long", "a" * 4_000_001),
         page("Broken", "x").replace(">x<", ">&nope;<"),
         page("Open", "x").replace("</page>", ""),
+        page("Lost", "").replace("<text>", '<text id="4" bytes="9">'),
+        page("Hidden", "").replace("<text>", '<text deleted="deleted">'),
+        page("Blank", "").replace("<text>", '<text bytes="0">'),
         page("Good", "Fine."),
     ]
     assert extracted(dump(*pages)) == {"Good": "Fine."}
     skipped = json.loads((tmp_path / "skipped.json").read_text())
-    assert [entry["title"] for entry in skipped] == ["Deep & dark", "Long", "Broken", "Open"]
-    assert json.loads((tmp_path / "counts.json").read_text())["skipped"] == 4
+    titles = ["Broken", "Deep & dark", "Hidden", "Long", "Lost", "Open"]
+    assert sorted(entry["title"] for entry in skipped) == titles
+    assert json.loads((tmp_path / "counts.json").read_text())["skipped"] == 6
+
+
+@pytest.mark.parametrize(
+    ("name", "marked"),
+    [
+        ("page_props.sql", ["B"]),
+        ("xwiki-20260101-page_props.sql.gz", ["B"]),
+        ("ywiki-latest-page_props.sql", []),
+    ],
+)
+def test_page_props_beside_a_dump_marks_disambiguation_pages(name, marked, tmp_path):
+    folder = tmp_path / "dump"
+    folder.mkdir()
+    pages = [page(title, "Text.", f"<ns>0</ns><id>{ord(title)}</id>") for title in "AB"]
+    (folder / "dump.xml").write_bytes(dump(*pages, siteinfo="<dbname>xwiki</dbname>"))
+    values = "(65,'wikibase_item','Q1',NULL),(66,'disambiguation','',NULL)"
+    (folder / name).write_text(f"INSERT INTO `page_props` VALUES {values};\n")
+    run_extract(folder, tmp_path)
+    assert [row["title"] for row in rows(tmp_path) if row["disambiguation"]] == marked
 
 
 def test_a_folder_of_links_in_natural_order(tmp_path):

@@ -15,7 +15,7 @@ from made_dumps import dump, page, rows, run_extract
 from wikined.wiki import extraction
 
 ROOT = Path(__file__).parents[2]
-FILES = 40
+FILES = 20
 
 
 def write_dumps(folder, word="old"):
@@ -46,7 +46,7 @@ def test_kills_at_random_moments_and_the_thread_count_change_no_byte(tmp_path):
     assert start_stage(tmp_path / "unbroken", source, threads=2).wait() == 0
     chance = random.Random(0)
     kills = 0
-    for shards in sorted(chance.sample(range(1, FILES), 3)):
+    for shards in sorted(chance.sample(range(1, 2 * FILES), 3)):
         stage = start_stage(project, source, threads=1)
         while stage.poll() is None and len(list(project.glob(".work/*/*/*.json"))) < shards:
             time.sleep(0.001)
@@ -58,12 +58,14 @@ def test_kills_at_random_moments_and_the_thread_count_change_no_byte(tmp_path):
     assert files_of(project) == files_of(tmp_path / "unbroken")
 
 
-@pytest.mark.parametrize(("change", "redone"), [(None, 30), ("input", FILES), ("params", FILES)])
+@pytest.mark.parametrize(
+    ("change", "redone"), [(None, 10), ("input", 3 * FILES), ("params", 3 * FILES)]
+)
 def test_after_a_full_disk_only_valid_shards_are_kept(change, redone, tmp_path, monkeypatch):
     monkeypatch.setenv("WIKINED_THREADS", "1")
     source, write_table = write_dumps(tmp_path / "dumps"), extraction.write_table
     written = []
-    room = 20  # two tables a shard
+    room = 2 * FILES + 10  # the first pass writes two tables a shard, and the second one
 
     def write_while_there_is_room(path, table):
         if len(written) == room:
@@ -80,7 +82,7 @@ def test_after_a_full_disk_only_valid_shards_are_kept(change, redone, tmp_path, 
     if change == "input":
         write_dumps(source, "new")
     run_extract(source, tmp_path, language="de" if change == "params" else None)
-    assert len(written) == 2 * redone
+    assert len(written) == redone
     assert {row["text"][:6] for row in rows(tmp_path)} == {
         "An new" if change == "input" else "An old"
     }

@@ -45,6 +45,13 @@ def annotated(wikitext, markup=ENGLISH):
         ("a\n{|\n|\n{|\n|x\n|}\ny\n{{end}}\nb<table><tr><td>z</table>", "a\nb"),
         ("a\n{{total}}3||4\n[[!!!]]\n++b", "a\n‹!!!→!!!›\n++b"),
         ("In [[C]], a || b stops early.", "In ‹C→C›, a || b stops early."),
+        (
+            "[[re:publica]] [[:De:Ulm|Ulm]] [[jstor:1|one]][[FR:X]]",
+            "‹re:publica→Re:publica› Ulm one",
+        ),
+        ("a[[File:1.png|[[File:2.png|[[File:3.png|of [[B]]]]]]]] c", "a c"),
+        ("<tabber>One=\nA [[b]].\n|-|\nTwo = C.</tabber><youtube>x</youtube>", "A ‹b→B›.\nC."),
+        ("<mainpage-endcolumn />a<poll>\nWho?\n</poll><infobox><title/></infobox>", "a"),
         ("[[en:London|the city]] [[:en:Bath|spa]][[de:X]]", "‹the city→London› ‹spa→Bath›"),
     ],
 )
@@ -67,6 +74,17 @@ def test_links_outside_the_prose():
     [
         (Site("ru"), "[[кот]]ы [[Изображение:К.jpg|мини|x]][[К:Звери]]", "‹коты→Кот›"),
         (Site("ja"), "[[東京]]は", "‹東京→東京›は"),
+        (Site("ja"), "a[[カテゴリ:都市]]", "a"),
+        (Site("es"), "a[[CAT:Ríos]] [[río]]s", "a ‹ríos→Río›"),
+        (Site("de"), "[[Ulm]]s [[Gro]]ßé [[Benutzerin:A|b]]", "‹Ulms→Ulm› ‹Groß→Gro›é b"),
+        (Site("zh"), "[[苹果]]iphone", "‹苹果→苹果›iphone"),
+        (Site("ko"), "[[서울]]은", "‹서울→서울›은"),
+        (Site("ar"), "في و[[مصر]] [[علم]]ا[[ب]]", "في ‹ومصر→مصر› ‹علما→علم›‹ب→ب›"),
+        (Site("uk"), "«[[Київ]]»", "«‹Київ→Київ›»"),
+        (Site("en", "simplewiki"), "[[simple:Oak|a]] [[:en:Elm|b]][[en:Oak]]", "‹a→Oak› b"),
+        (Site("en", "enwiki"), "[[w:Oak|a]] [[en:Category:X|b]][[simple:Oak]]", "‹a→Oak› b"),
+        (Site("nb", "nowiki"), "[[no:Eik|a]] [[nb:Alm|b]] [[w:Oak|c]]", "‹a→Eik› ‹b→Alm› c"),
+        (Site("el", "elwikivoyage"), "a[[wikipedia:X]] [[w:X|b]]", "a b"),
         (Site("hi"), "[[भारत]]ीय", "‹भारतीय→भारत›"),
         (Site("tr"), "[[izmir]]", "‹izmir→İzmir›"),
         (Site("ka"), "[[თბილისი]]", "‹თბილისი→თბილისი›"),
@@ -97,9 +115,17 @@ def test_apostrophes_beside_italics_open_no_alias():
 
 
 def test_disambiguation_pages():
-    marks = ["{{Disambig|geo}}", "{{Place_name disambiguation}}", "{{Homonymie}}", "__DISAMBIG__"]
-    others = ["{{disambiguation needed}}", "{{Italic disambiguation}}", "<!--{{dab}}-->", "{{x}}"]
+    marks = ["{{Disambig|geo}}", "{{Place_name disambiguation}}", "__DISAMBIG__"]
+    others = ["{{disambiguation needed}}", "{{Italic disambiguation}}", "<!--{{dab}}-->", "{{dp}}"]
     assert [mark for mark in marks + others if ENGLISH.parse(mark).disambiguation] == marks
+
+
+def test_each_language_has_its_own_marks_of_disambiguation():
+    french = Markup(Site("fr"), {})
+    marks = ["{{Homonymie}}", "{{Modèle:Villes homonymes}}", "{{disambig}}", "__HOMONYMIE__"]
+    others = ["{{Voir homonymes|Lyon}}", "{{Homonyme}}", "{{dp}}", "{{des}}"]
+    assert [mark for mark in marks + others if french.parse(mark).disambiguation] == marks
+    assert Markup(Site("nl"), {}).parse("{{dp}}").disambiguation
 
 
 def test_limits():

@@ -1,6 +1,8 @@
-"""Pieces of wikitext whose text and anchors were checked against MediaWiki."""
+"""Pieces of wikitext with the text and anchors that a reader sees."""
 
 import json
+
+import pytest
 
 from wikined.wiki.markup.parser import Markup
 from wikined.wiki.site import Site
@@ -8,7 +10,11 @@ from wikined.wiki.site import Site
 
 def faults_of(case):
     german = case["name"].startswith("dewiki")
-    markup = Markup(Site("de"), {"Datei": 6, "Kategorie": 14}) if german else Markup(Site(), {})
+    markup = (
+        Markup(Site("de"), {"Datei": 6, "Kategorie": 14})
+        if german
+        else Markup(Site(case.get("language", "en")), {})
+    )
     page = markup.parse(case["wikitext"])
     text = " ".join(page.text.split())
     anchors = [(page.text[start:end], target) for start, end, target in page.links]
@@ -21,8 +27,11 @@ def faults_of(case):
     return faults
 
 
-def test_every_case(outside_data):
-    lines = (outside_data / "wikitext-cases.jsonl").read_text(encoding="utf-8").splitlines()
+@pytest.mark.parametrize(
+    ("name", "count"), [("wikitext-cases.jsonl", 69), ("template-cases.jsonl", 12)]
+)
+def test_every_case(name, count, outside_data):
+    lines = (outside_data / name).read_text(encoding="utf-8").splitlines()
     faults = {case["name"]: faults_of(case) for case in map(json.loads, lines)}
-    assert len(faults) >= 69
+    assert len(faults) >= count
     assert {name: found for name, found in faults.items() if found} == {}

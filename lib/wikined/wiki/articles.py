@@ -57,6 +57,22 @@ class Redirect(NamedTuple):
     target: str
 
 
+class Wikitext(NamedTuple):
+    """An article of a dump, which can be read only once all templates are known."""
+
+    page_id: int | None
+    title: str
+    wikitext: str
+
+
+class TemplatePage(NamedTuple):
+    """What a template's page gives to other pages, or the template that it redirects to."""
+
+    name: str
+    wikitext: str
+    redirect: str | None
+
+
 class Skipped(NamedTuple):
     """A page that could not be used."""
 
@@ -64,8 +80,8 @@ class Skipped(NamedTuple):
     cause: str
 
 
-# None stands for a page that is not wanted: empty, or outside the main namespace.
-Page = Article | Redirect | Skipped | None
+# None stands for a page that is not wanted: empty, or neither an article nor a template.
+Page = Article | Wikitext | TemplatePage | Redirect | Skipped | None
 
 
 def to_table(rows: Sequence[Sequence[object]], schema: pa.Schema) -> pa.Table:

@@ -1,87 +1,110 @@
-"""What a dump's header leaves out: namespace aliases, link prefixes, link trails, local words.
+"""What differs by language and by wiki, and a dump's header leaves out.
 
-All names are in lower case, with spaces for underscores.
+The facts are in `language_data/`. `mediawiki.json` is made from MediaWiki's and Wikimedia's own
+settings by `scripts/language_data.py`; the two TOML files hold what only a wiki's editors decide.
 """
 
+import json
 import re
+import tomllib
 import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from wikined.wiki.site import Site
+
+_DATA = Path(__file__).with_name("language_data")
+_FAMILIES = "wikibooks|wikinews|wikiquote|wikisource|wikiversity|wikivoyage|wiktionary"
+_DATABASE = re.compile(rf"([a-z_]+?)({_FAMILIES}|wiki)")
+_HOST = re.compile(rf"([a-z-]+)\.({_FAMILIES}|wikipedia)\.org")
+# MediaWiki names the first two after the site, and Scribunto adds the others.
+_NAMESPACES_IN_NO_TABLE = ("project", "project talk", "module", "module talk")
+_JOINERS = "\u200c\u200d"
 
 
-def _names(text: str) -> frozenset[str]:
-    return frozenset(name.strip() for name in text.split(","))
+@dataclass(frozen=True)
+class Conventions:
+    """How one wiki reads its markup. Namespaces and prefixes are in lower case."""
+
+    namespaces: dict[str, str]  # each name's kind: file, category, template or other
+    own_prefixes: frozenset[str]  # which lead back to this wiki, as `simple` does on simplewiki
+    hidden_prefixes: frozenset[str]  # whose links stand beside the page, not in its text
+    interwiki_prefixes: frozenset[str]
+    trail_letters: str  # which continue a link, as in [[bus]]es
+    prefix_letters: str  # which begin one, as in و[[مصر]]
+    magic_words: dict[str, str]  # the English name of each local spelling
+
+    def spellings(self, magic_word: str) -> list[str]:
+        """The ways to write a magic word on this wiki."""
+        return [written for written, word in self.magic_words.items() if word == magic_word]
 
 
-# Every wiki understands the English names beside its own.
-FILE_NAMESPACES = _names("file, image")
-CATEGORY_NAMESPACES = _names("category")
-OTHER_NAMESPACES = _names(
-    """media, special, talk, user, user talk, project, project talk, wikipedia, wikipedia talk,
-    file talk, image talk, mediawiki, mediawiki talk, template, template talk, help, help talk,
-    category talk, portal, portal talk, module, module talk, wp, wt"""
-)
-
-# Aliases of the file namespace need no list, since a file's name gives it away.
-CATEGORY_ALIASES = {"ru": _names("к"), "ko": _names("분류"), "zh": _names("分类, 分類, cat")}
-OTHER_ALIASES = {
-    "de": _names("benutzerin, benutzerin diskussion, bd, h, hd, p, pd, wd"),
-    "en": _names("draft, mos, h, cat, tm"),
-    "es": _names("usuaria, usuaria discusión"),
-    "fr": _names("utilisatrice, discussion utilisatrice, wikipédia"),
-    "ja": _names("トーク, 利用者・トーク"),
-    "pl": _names("wikipedystka, dyskusja wikipedystki"),
-    "pt": _names("usuário, usuária, utilizador, utilizadora"),
-    "ru": _names("вп, у, участница, ш"),
-    "uk": _names("вп, користувачка"),
-    "zh": _names("维基百科, 維基百科, 模板, 用户, 用戶, 帮助, 幫助"),
-}
-
-SISTER_PROJECTS = _names(
-    """w, wikt, wiktionary, b, wikibooks, n, wikinews, q, wikiquote, s, wikisource, v, wikiversity,
-    voy, wikivoyage, c, commons, d, wikidata, m, meta, metawikimedia, mw, species, wikispecies,
-    f, wikifunctions, wmf, foundation, wikimedia, incubator, outreach, oldwikisource, phab,
-    bugzilla, wikitech, toollabs, toolforge, doi, hdl, arxiv, rfc, issn, oeis, iarchive, google,
-    gutenberg, imdbname, imdbtitle, wikia, wikitravel, openstreetmap"""
-)
-# Bots wrote language links in lower case, whereas "CSI: Miami" and "Re:Zero" are titles.
-LANGUAGE_PREFIX = re.compile(r"[a-z]{2,3}(-[a-z]+)*|simple")
-
-REDIRECT_WORDS = _names(
-    """redirect, weiterleitung, redirection, redirección, redireccion, redirecionamento, rinvia,
-    doorverwijzing, patrz, przekieruj, tam, omdirigering, ohjaus, přesměruj, átirányítás,
-    yönlendirme, yönlendir, перенаправление, перенапр, перенаправлення, ανακατευθυνση,
-    ανακατεύθυνση, تحويل, تغییرمسیر, הפניה, पुनर्प्रेषित, 転送, リダイレクト, 重定向, 넘겨주기,
-    เปลี่ยนทาง, đổi, alih"""
-)
-
-DISAMBIGUATION_TEMPLATES = _names(
-    """disambiguation, disambig, disamb, dab, dis, geodis, hndis, numberdis, mathdab, roaddis,
-    schooldis, hospitaldis, mil-unit-dis, letter-numbercombdisambig, disambiguation cleanup,
-    hndis-cleanup, begriffsklärung, homonymie, patronymie, toponymie, desambiguación, desambig,
-    des, desambiguação, desambiguació, disambigua, dp, dpintro, ujednoznacznienie, förgrening,
-    gren, peker, flertydig, täsmennyssivu, rozcestník, egyért, dezambiguizare, anlam ayrımı,
-    неоднозначность, многозначность, неоднозначність, пояснение, вишезначна одредница,
-    αποσαφήνιση, توضيح, ابهام‌زدایی, פירושונים, बहुविकल्पी शब्द, aimai, 曖昧さ回避, 人名の曖昧さ回避,
-    地名の曖昧さ回避, 消歧义, 消歧義, 동음이의, 동명이인, แก้ความกำกวม, trang định hướng,
-    disambiguasi, nozīmju atdalīšana, zeimeibu škiršona"""
-)
-# These end like "Place name disambiguation", but stand on articles.
-_NOT_DISAMBIGUATION = ("italic ", "needs ", "requires ", "r ")
-
-_WITHOUT_TRAILS = ("gan", "ja", "km", "ko", "lo", "my", "th", "wuu", "yue", "zh")
+@cache
+def conventions_of(site: Site) -> Conventions:
+    """A wiki that is not Wikimedia's is read like the Wikipedia of its language."""
+    data = _read("mediawiki.json")
+    english, language = data["languages"]["en"], _of_language(data["languages"], site.language)
+    known = _wikimedia_wiki(site, data["interwiki"]["languages"])
+    edition, family = known or (site.language, "wikipedia")
+    database = edition.replace("-", "_") + family.replace("wikipedia", "wiki")
+    wiki = data["wikis"].get(database, {})
+    layers = [english, language or english, data["wikis"][family], wiki]
+    namespaces = dict.fromkeys(_NAMESPACES_IN_NO_TABLE, "other")
+    magic_words, hidden = {}, set(data["interwiki"]["languages"])
+    for layer in layers:
+        namespaces |= _inverted(layer.get("namespaces", {}))
+        magic_words |= _inverted(layer.get("words", {}))
+        hidden.update(layer.get("hidden_prefixes", ()))
+    return Conventions(
+        namespaces=namespaces,
+        own_prefixes=frozenset([edition, *(wiki.get("own_prefixes", ()) if known else ())]),
+        hidden_prefixes=frozenset(hidden),
+        interwiki_prefixes=frozenset(hidden.union(data["interwiki"]["others"])),
+        trail_letters=_letters((language or english).get("trail", [])),
+        prefix_letters=_letters(language.get("prefix", [])),
+        magic_words=magic_words,
+    )
 
 
-def marks_disambiguation(template: str) -> bool:
-    """Whether a template of this name makes its page a disambiguation page."""
-    if template.endswith(" disambiguation"):
-        return not template.startswith(_NOT_DISAMBIGUATION)
-    return template in DISAMBIGUATION_TEMPLATES
+def disambiguation_templates(language: str) -> re.Pattern[str]:
+    """Matches the whole lower-case name of a template that marks a disambiguation page."""
+    names = _read("disambiguation.toml")
+    return re.compile("|".join([*_of_language(names, language), *names["any"]]))
 
 
-def link_trail(language: str) -> str:
-    """A pattern for the letters after `]]` that still belong to the link, as in [[bus]]es."""
-    if language in ("en", "simple") or language.partition("-")[0] in _WITHOUT_TRAILS:
-        return "[a-z]*+"
-    # From Latin to Sinhala, and Georgian: letters that are no capitals, and their marks.
-    characters = map(chr, [*range(0x61, 0xE00), *range(0x10D0, 0x10FB), *range(0x1E00, 0x2000)])
-    letters = (c for c in characters if unicodedata.category(c) in ("Ll", "Lo", "Mn", "Mc"))
-    return f"[{''.join(letters)}]*+"
+def template_rules(language: str) -> list[dict[str, Any]]:
+    """The language's own section of `templates.toml`, then that of all languages."""
+    rules = _read("templates.toml")
+    return [_of_language(rules, language), rules["any"]]
+
+
+@cache
+def _read(name: str) -> dict[str, Any]:
+    text = (_DATA / name).read_text(encoding="utf-8")
+    return dict(json.loads(text) if name.endswith(".json") else tomllib.loads(text))
+
+
+def _of_language(table: dict[str, Any], language: str) -> Any:
+    return table.get(language) or table.get(language.partition("-")[0], {})
+
+
+def _wikimedia_wiki(site: Site, editions: list[str]) -> tuple[str, str] | None:
+    """Such as `simple` and `wikipedia`. Old dumps tell it only by their address."""
+    host = urlsplit(site.article_url or "").netloc
+    match = _DATABASE.fullmatch(site.name) or _HOST.fullmatch(host)
+    if match is None or (edition := match[1].replace("_", "-")) not in editions:
+        return None
+    return edition, "wikipedia" if match[2] == "wiki" else match[2]
+
+
+def _inverted(groups: dict[str, list[str]]) -> dict[str, str]:
+    return {member: key for key, members in groups.items() for member in members}
+
+
+def _letters(ranges: list[list[int]]) -> str:
+    """Some languages draw quotation marks into a link as well. Those are no part of a name."""
+    characters = (chr(code) for first, last in ranges for code in range(first, last + 1))
+    return "".join(c for c in characters if unicodedata.category(c)[0] in "LM" or c in _JOINERS)

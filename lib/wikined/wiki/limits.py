@@ -4,6 +4,14 @@ MAX_PAGE_CHARACTERS = 4_000_000
 MAX_NESTING = 100
 LONGEST_TITLE = 255  # MediaWiki's own
 
+# Expanding templates. Time is counted in steps, so that results do not depend on the machine.
+LONGEST_DEFINITION = 100_000  # characters
+MAX_EXPANSION_DEPTH = 80  # of templates, functions and parameters within each other
+STEPS_FOR_A_CALL = 10_000
+STEPS_FOR_A_PAGE, STEPS_FOR_A_CHARACTER = 50_000, 5
+GROWTH_OF_A_CALL = 2_000  # characters, beyond twice the length of the call
+GROWTH_OF_A_PAGE = 50_000  # characters, beyond twice the length of the page
+
 
 class SkippedPage(Exception):
     """A page cannot be used, and the run goes on without it. The message names the cause."""

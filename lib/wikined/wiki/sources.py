@@ -18,7 +18,7 @@ from wikined.wiki.dump import files as dump_files
 from wikined.wiki.dump.files import Chunk, compression, read_chunks, read_tail, shard_ranges
 from wikined.wiki.dump.header import Header, read_header
 from wikined.wiki.dump.page_splitter import split_pages
-from wikined.wiki.dump.pages import read_pages, read_range
+from wikined.wiki.dump.pages import are_stubs, read_pages, read_range
 from wikined.wiki.params import ExtractParams
 from wikined.wiki.site import Site
 
@@ -58,7 +58,7 @@ class Sources:
         elif compression(path) == "gzip":
             pages = split_pages(self._checked_chunks(path))
             for batch in batched(pages, limit, lambda page: len(page.head) + len(page.revision)):
-                yield partial(read_pages, path, header, batch)
+                yield partial(read_pages, header, batch)
         else:
             for start, end in shard_ranges(path):
                 yield partial(read_range, path, header, start, end)
@@ -90,6 +90,13 @@ def source_files(dump: Path) -> list[Path]:
     return files
 
 
+def page_props_in(dump: Path, wiki: str) -> Path | None:
+    """The page_props table of this wiki in a dump's folder. Of several dates, the last."""
+    name = re.compile(rf"({re.escape(wiki)}-\w+-)?page_props\.sql(\.gz)?")
+    tables = (path for path in dump.glob("[!.]*") if name.fullmatch(path.name))
+    return max(tables, key=_natural, default=None)
+
+
 def check_dump(dump: Path, params: ExtractParams) -> Sources:
     """Read the start and the end of each file, and refuse whatever can be known to fail."""
     paths = source_files(dump)
@@ -113,7 +120,11 @@ def _check_file(sources: Sources, path: Path) -> None:
         records = (record for record, _ in own_pages.read_records(path))
         list(own_pages.read_own_pages(path, sources.site, islice(records, _PAGES_TO_TRY)))
         return
-    list(read_pages(path, header, islice(split_pages(read_chunks(path)), _PAGES_TO_TRY)))
+    if are_stubs(islice(split_pages(read_chunks(path)), _PAGES_TO_TRY)):
+        raise InputError(
+            f"{path} is a stub dump, which lists pages without their text; "
+            "take the file named pages-articles"
+        )
     if not sources.allow_cut_off and compression(path) != "gzip":
         _check_closed(path, read_tail(path))
 

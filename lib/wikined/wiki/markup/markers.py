@@ -15,6 +15,10 @@ LINK_START, LINK_LABEL, LINK_END = "\x80", "\x81", "\x82"
 GAP = "\x83"
 # With a number, a line that stands for a paragraph.
 PARAGRAPH = "\x84"
+# While a template is expanded, the result of something that cannot be worked out, such as Lua.
+UNKNOWN = "\x9d"
+# Around a number, the place of a template whose words are not known.
+DROPPED, DROPPED_END = "\x9e", "\x9f"
 
 _MARKUP = "[]{}<>&'\"|=*#:;!_(.-"
 _STAND_INS = "".join(chr(0x86 + number) for number in range(len(_MARKUP)))

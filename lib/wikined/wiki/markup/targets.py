@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from enum import Enum, auto
 from urllib.parse import unquote
 
-from wikined.wiki import languages
+from wikined.wiki.languages import conventions_of
 from wikined.wiki.limits import LONGEST_TITLE
 from wikined.wiki.markup.markers import decode_entities, restore
 from wikined.wiki.site import Site
 
-_FILE, _CATEGORY = 6, 14  # MediaWiki's namespace numbers
+_KINDS = {6: "file", 10: "template", 14: "category"}  # by MediaWiki's namespace numbers
 _ILLEGAL = re.compile(r"[\[\]{}<>|\x00-\x1f\x7f-\x9f\ufffd]")
 # Most targets hold none of these, and are titles as they stand.
 _NEEDS_CARE = re.compile(rf"[&%#:/]|{_ILLEGAL.pattern}")
@@ -26,24 +26,22 @@ class NoArticle(Enum):
 
 
 class Targets:
-    """Reads link targets by the namespaces of one wiki."""
+    """Reads link targets by the namespaces and interwiki prefixes of one wiki."""
 
     def __init__(self, site: Site, namespaces: Mapping[str, int]) -> None:
-        self._site = site
-        local = {name.lower(): number for name, number in namespaces.items() if number != 0}
-        others = languages.OTHER_NAMESPACES | languages.OTHER_ALIASES.get(site.language, set())
-        categories = languages.CATEGORY_ALIASES.get(site.language, frozenset())
-        self._namespaces = (
-            dict.fromkeys(others, -1)
-            | dict.fromkeys(languages.FILE_NAMESPACES, _FILE)
-            | dict.fromkeys(languages.CATEGORY_NAMESPACES | categories, _CATEGORY)
-            | local
-        )
+        self._site, self._conventions = site, conventions_of(site)
+        local = {_plain(name): _KINDS.get(n, "other") for name, n in namespaces.items() if n != 0}
+        self._namespaces = self._conventions.namespaces | local
 
-    def in_main_namespace(self, title: str) -> bool:
-        """Whether a page's title lacks the prefix of a namespace."""
+    def namespace_of(self, title: str) -> str | None:
+        """The kind of a title's namespace: file, template, category or other. None for the main."""
         prefix, colon, _ = title.partition(":")
-        return not colon or prefix.lower() not in self._namespaces
+        return self._namespaces.get(_plain(prefix)) if colon else None
+
+    def template_name(self, written: str) -> str:
+        """The normalised name of a template, without its namespace."""
+        is_prefixed = self.namespace_of(written) == "template"
+        return self._site.normalize(written.partition(":")[2] if is_prefixed else written)
 
     def resolve(self, written: str) -> str | NoArticle:
         """The normalised title of the article that `[[written]]` leads to."""
@@ -52,7 +50,9 @@ class Targets:
         target = restore(decode_entities(written))
         target = unquote(target).partition("#")[0].strip()
         shown = target.startswith(":")
-        target = target.removeprefix(":").removeprefix(f"{self._site.language}:")
+        target = target.removeprefix(":")
+        while self._has_own_prefix(target):  # which works like a colon in front
+            shown, target = True, target.partition(":")[2]
         if ":" in target and (kind := self._by_prefix(target)):
             return NoArticle.WORDS if shown else kind
         title = self._site.normalize(target)
@@ -60,16 +60,27 @@ class Targets:
             return NoArticle.WORDS
         return NoArticle.WORDS if title.startswith(("../", ":")) else title
 
+    def _has_own_prefix(self, target: str) -> bool:
+        prefix, colon, _ = target.partition(":")
+        is_own = bool(colon) and _plain(prefix) in self._conventions.own_prefixes
+        return is_own and self.namespace_of(target) is None
+
     def _by_prefix(self, target: str) -> NoArticle | None:
+        """As in MediaWiki, a namespace comes before an interwiki prefix, and case never counts."""
         written, _, rest = target.partition(":")
-        prefix = " ".join(written.replace("_", " ").lower().split())
-        namespace = self._namespaces.get(prefix)
-        if namespace == _CATEGORY:
+        prefix = _plain(written)
+        if namespace := self._namespaces.get(prefix):
+            return _BY_NAMESPACE.get(namespace, NoArticle.WORDS)
+        if prefix in self._conventions.hidden_prefixes:
             return NoArticle.NOTHING
-        if namespace == _FILE or (namespace is None and _FILE_NAME.search(rest)):
-            return NoArticle.CAPTION
-        if namespace is not None or prefix in languages.SISTER_PROJECTS or rest.startswith("//"):
+        if prefix in self._conventions.interwiki_prefixes or rest.startswith("//"):
             return NoArticle.WORDS
-        if languages.LANGUAGE_PREFIX.fullmatch(written.strip()):
-            return NoArticle.NOTHING
-        return None
+        # A wiki may have names of its own for the file namespace.
+        return NoArticle.CAPTION if _FILE_NAME.search(rest) else None
+
+
+_BY_NAMESPACE = {"file": NoArticle.CAPTION, "category": NoArticle.NOTHING}
+
+
+def _plain(prefix: str) -> str:
+    return " ".join(prefix.replace("_", " ").lower().split())
