@@ -408,9 +408,11 @@ stages:
       - lib/wikined/store/arrays.py
       - lib/wikined/store/batches.py
       - lib/wikined/store/tables.py
+      - lib/wikined/store/textfile.py
       - lib/wikined/text/characters.py
       - lib/wikined/text/hashing.py
       - lib/wikined/text/matching.py
+      - lib/wikined/text/nouns.py
       - lib/wikined/text/scripts.py
       - lib/wikined/text/surfaces.py
       - lib/wikined/text/titles.py
@@ -480,9 +482,11 @@ stages:
         - lib/wikined/store/arrays.py
         - lib/wikined/store/batches.py
         - lib/wikined/store/tables.py
+        - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
+        - lib/wikined/text/nouns.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
         - lib/wikined/text/titles.py
@@ -552,9 +556,11 @@ stages:
         - lib/wikined/store/arrays.py
         - lib/wikined/store/batches.py
         - lib/wikined/store/tables.py
+        - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
+        - lib/wikined/text/nouns.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
         - lib/wikined/text/titles.py
@@ -630,9 +636,11 @@ stages:
         - lib/wikined/store/arrays.py
         - lib/wikined/store/batches.py
         - lib/wikined/store/tables.py
+        - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
+        - lib/wikined/text/nouns.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
         - lib/wikined/text/titles.py
@@ -709,9 +717,11 @@ stages:
         - lib/wikined/store/arrays.py
         - lib/wikined/store/batches.py
         - lib/wikined/store/tables.py
+        - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
+        - lib/wikined/text/nouns.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
         - lib/wikined/text/titles.py
@@ -781,6 +791,7 @@ stages:
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
+        - lib/wikined/text/nouns.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
         - lib/wikined/text/titles.py

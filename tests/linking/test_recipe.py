@@ -2,19 +2,22 @@
 
 import json
 import shutil
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pytest
 
 from command import ROOT
 from wikined import InputError, Linker
+from wikined.linking.candidates import CandidateSource
 from wikined.linking.documents import Document
 from wikined.linking.features.declared import FEATURES, GROUPS
 from wikined.linking.features.sets import features_of
+from wikined.linking.knowledge import Knowledge
 from wikined.linking.passage_reader import PassageReader
 from wikined.linking.recipe import current_recipe, stored_recipe
 from wikined.store.parts import open_part, write_part
 from wikined.text.titles import BY_COMMA, IN_BRACKETS, NO_QUALIFIER, split_title
+from wikined.wiki.site import Site
 
 FROZEN = ROOT / "tests/released/v1/extended"
 RECIPE = asdict(current_recipe("extended", 50))
@@ -72,3 +75,16 @@ def test_max_candidates_is_a_cap(feature_set):
 )
 def test_qualifiers(title, expected):
     assert split_title(title) == expected
+
+
+@pytest.mark.parametrize(
+    ("language", "candidates", "is_found"),
+    [("en", "wide/2", True), ("fr", "wide/2", False), ("fr", "wide/1", True)],
+)
+def test_english_articles_and_plurals_are_tried_only_in_english(language, candidates, is_found):
+    knowledge = Knowledge(FROZEN)
+    knowledge.entities.site = Site(language)
+    recipe = replace(current_recipe("extended", 50), candidates=candidates, readings="as written")
+    look_up = CandidateSource(knowledge, recipe).look_up
+    found = [bool(look_up.evidence(name).spelling.of) for name in ("the Venus", "Jaguars")]
+    assert found == [is_found, is_found]

@@ -10,6 +10,7 @@ from wikined.linking.evidence import CACHED_SURFACES, MAX_NAME_WORDS, NameLookUp
 from wikined.linking.knowledge import Knowledge
 from wikined.linking.readings import NameReader, Reading
 from wikined.linking.recipe import Recipe
+from wikined.text.nouns import is_english
 from wikined.text.surfaces import loose_key
 from wikined.text.titles import QUALIFIER_RULES
 
@@ -36,7 +37,11 @@ class CandidateSource:
     def __init__(self, knowledge: Knowledge, recipe: Recipe) -> None:
         self.knowledge, self._recipe, self._limit = knowledge, recipe, recipe.max_candidates
         self.plain_name = lru_cache(_CACHED_TITLES)(self._plain_name)
-        self.look_up = NameLookUp(knowledge, self.plain_name)
+        # The first versions tried English articles and plurals in every language.
+        as_english = recipe.candidates in ("anchors/1", "wide/1") or is_english(
+            knowledge.entities.site.language
+        )
+        self.look_up = NameLookUp(knowledge, self.plain_name, as_english)
         self.link_probability = lru_cache(CACHED_SURFACES)(knowledge.dictionary.link_probability)
         self.read = NameReader(knowledge).read if recipe.readings == "respelt/1" else Reading
         self._by_entity_prior = lru_cache(CACHED_SURFACES)(self._most_linked)

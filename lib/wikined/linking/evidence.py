@@ -45,7 +45,10 @@ class Evidence(NamedTuple):
 class NameLookUp:
     """Looks names up, and remembers the recent ones."""
 
-    def __init__(self, knowledge: Knowledge, plain_name: Callable[[str], tuple[str, int]]) -> None:
+    def __init__(
+        self, knowledge: Knowledge, plain_name: Callable[[str], tuple[str, int]], as_english: bool
+    ) -> None:
+        self._as_english = as_english
         self._knowledge, self._plain_name = knowledge, plain_name
         self.priors = lru_cache(CACHED_SURFACES)(self._priors)
         self.evidence = lru_cache(CACHED_SURFACES)(self._evidence)
@@ -58,7 +61,7 @@ class NameLookUp:
         dictionary = self._knowledge.dictionary
         key = loose_key(surface)
         spelling = _shares(dictionary.loose.lookup(key))
-        for variant in () if spelling.of else _variants(key):
+        for variant in _english_variants(key) if self._as_english and not spelling.of else ():
             spelling = _shares(dictionary.loose.lookup(variant))
             if spelling.of:
                 break
@@ -100,7 +103,7 @@ def _shares(entry: tuple[Array, Array], limit: int | None = _READ_ENTRIES) -> Sh
     return Shares({entity: count / (total or 1) for entity, count in pairs}, total)
 
 
-def _variants(key: str) -> list[str]:
+def _english_variants(key: str) -> list[str]:
     """Spellings to try for an unknown key: without an article, a plural or a possessive."""
     variants = [key.removeprefix("the "), key.removesuffix("s").rstrip(), "the " + key, key + "s"]
     return [variant for variant in variants if len(variant) > 3 and variant != key]

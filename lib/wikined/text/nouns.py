@@ -16,9 +16,14 @@ _FUNCTION_WORD_SHARE = 0.4
 _MOST_FUNCTION_WORDS = 200
 
 
+def is_english(language: str) -> bool:
+    """Whether the rules of English hold for this language code."""
+    return language.partition("-")[0] in _ENGLISH
+
+
 def context_rule(language: str) -> str:
     """What `mark_nouns` marks in this language."""
-    return "nouns" if language.partition("-")[0] in _ENGLISH else "informative words"
+    return "nouns" if is_english(language) else "informative words"
 
 
 def mark_nouns(language: str, words: list[str], counts: Array, capitalised: Array) -> Array:
