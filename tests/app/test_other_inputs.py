@@ -1,14 +1,9 @@
 """Builds from a download, from pages of one's own, and with inputs added later."""
 
-import hashlib
 import json
 import re
 import shutil
-import threading
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 
-import pyarrow.parquet as pq
 import pytest
 
 import toy_wiki
@@ -40,26 +35,6 @@ def test_pages_of_ones_own_go_from_json_lines_to_linked_text(tmp_path):
 
     mention = first_mention(tmp_path / "own/model", toy_wiki.sentence_about("Jaguar", "cars"))
     assert (mention["entity"], mention["url"]) == ("Jaguar Cars", None)
-
-
-def test_a_wiki_is_downloaded_from_a_mirror(toy_dump, tmp_path):
-    release = tmp_path / "mirror/toywiki/20260101"
-    release.mkdir(parents=True)
-    name = "toywiki-20260101-pages-articles.xml.bz2"
-    shutil.copyfile(toy_dump, release / name)
-    files = {name: {"sha1": hashlib.sha1(toy_dump.read_bytes()).hexdigest()}}
-    status = {"jobs": {"articlesdump": {"status": "done", "files": files}}}
-    (release / "dumpstatus.json").write_text(json.dumps(status))
-
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "mirror")
-    with HTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever).start()
-        source = ["--wiki", "toywiki", "--mirror", f"http://127.0.0.1:{server.server_port}"]
-        try:
-            wikined("build", *source, "--out", tmp_path / "out", "--until", "extract")
-        finally:
-            server.shutdown()
-    assert "Venus" in pq.read_table(tmp_path / "out/artifacts/articles")["title"].to_pylist()
 
 
 def test_inputs_can_be_added_and_removed_without_training_again(toy_project, tmp_path):

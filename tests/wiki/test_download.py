@@ -1,88 +1,104 @@
 """Downloads from a local server that is laid out like Wikimedia's."""
 
-import hashlib
-import json
 import random
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+import re
+import shutil
+from contextlib import closing
 
 import pytest
 
+from dump_server import EXPORTS, WIKI, dump_server
 from wikined.store.errors import InputError
-from wikined.wiki.download.transfer import download_wiki
+from wikined.wiki.download import server as client
+from wikined.wiki.download.choice import check_request, choose_dump, forget_choice
+from wikined.wiki.download.transfer import download
 
 CONTENT = random.Random(0).randbytes(300_000)
 NAME = "toywiki-20260101-pages-articles.xml.bz2"
-EXPORTS = "/other/mediawiki_content_current/toywiki"
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        server = self.server
-        server.requests.append((self.path, self.headers["Range"], self.headers["User-Agent"]))
-        if server.busy or self.path not in server.files:
-            self.send_error(server.busy.pop() if server.busy else 404)
-            return
-        wanted = self.headers["Range"] if server.ranges else None
-        body = server.files[self.path][int(wanted[6:-1]) if wanted else 0 :]
-        self.send_response(416 if not body else 206 if wanted else 200)
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body[: server.break_after])
-
-    def log_message(self, *_):
-        pass
-
-
-def status(state, name=NAME):
-    files = {name: {"sha1": hashlib.sha1(CONTENT).hexdigest()}}
-    return json.dumps({"jobs": {"articlesdump": {"status": state, "files": files}}}).encode()
+@pytest.fixture(autouse=True)
+def waits(monkeypatch):
+    waited = []
+    monkeypatch.setattr(client, "sleep", waited.append)
+    return waited
 
 
 @pytest.fixture
 def server():
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        server.requests, server.busy, server.ranges, server.break_after = [], [], True, None
-        server.files = {
-            "/toywiki/": b'<a href="20260101/"></a><a href="20260120/"></a><a href="latest/"></a>',
-            "/toywiki/20260120/dumpstatus.json": status("in-progress"),
-            "/toywiki/20260101/dumpstatus.json": status("done"),
-            f"/toywiki/20260101/{NAME}": CONTENT,
-        }
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+    with dump_server() as server:
+        server.publish("20260101", CONTENT)
+        server.publish("20260120", b"newer", status="in-progress")
         yield server
-        server.shutdown()
 
 
-def fetched(server, folder):
-    return {path.name: path.read_bytes() for path in download_wiki("toywiki", folder, server.url)}
+def fetch(server, folder, date=None, wiki=WIKI, contact=None):
+    with closing(client.Server(server.url, client.user_agent("1.2", contact))) as connection:
+        dump = choose_dump(connection, wiki, date, folder)
+        download(connection, dump, folder)
+    return dump
 
 
-def ranges_asked(server):
-    return [wanted for path, wanted, _ in server.requests if path.endswith(".bz2")]
+def fetched(server, folder, **options):
+    dump = fetch(server, folder, **options)
+    return {file.name: (folder / file.name).read_bytes() for file in dump.pages}
 
 
-def test_the_newest_complete_dump_is_fetched_once(server, tmp_path):
-    server.busy = [429]
+def test_the_newest_complete_dump_is_fetched_once_with_its_table(server, tmp_path, capsys):
     assert fetched(server, tmp_path) == fetched(server, tmp_path) == {NAME: CONTENT}
-    assert ranges_asked(server) == [None]
-    assert all(agent.startswith("wikined") for _, _, agent in server.requests)
+    assert server.ranges_asked() == [None]
+    assert (tmp_path / "toywiki-20260101-page_props.sql.gz").exists()
+    assert "toywiki of 20260101: 300kB, of which 300kB to download" in capsys.readouterr().err
 
 
-def test_a_newer_content_export_is_preferred(server, tmp_path):
-    parts = {f"toywiki-2026-02-01-p{n}p{n}.xml.bz2": bytes([n]) * 9 for n in (1, 2)}
-    sums = "".join(f"{hashlib.sha256(data).hexdigest()}  {name}\n" for name, data in parts.items())
-    server.files[f"{EXPORTS}/"] = b'<a href="2026-02-01/"></a><a href="2026-03-01/"></a>'
-    for name, data in (parts | {"SHA256SUMS": sums.encode()}).items():
-        server.files[f"{EXPORTS}/2026-02-01/xml/bzip2/{name}"] = data
-    assert fetched(server, tmp_path) == parts
+def test_a_newer_content_export_is_preferred_and_takes_a_classic_table(server, tmp_path):
+    server.export("2026-02-01", [b"one", b"three"])
+    server.files[f"{EXPORTS}/2026-03-01/xml/bzip2/unfinished.xml.bz2"] = b"x"
+    dump = fetch(server, tmp_path)
+    assert [(tmp_path / file.name).read_bytes() for file in dump.pages] == [b"one", b"three"]
+    assert [file.size for file in dump.pages] == [3, 5]
+    assert dump.page_props.name == "toywiki-20260120-page_props.sql.gz"
+
+
+def test_the_choice_of_a_dump_holds_until_it_is_changed_or_forgotten(server, tmp_path):
+    fetch(server, tmp_path)
+    server.publish("20260120", b"newer")
+    asked = (None, "latest", None, "2026-01-01", None)
+    dates = [fetch(server, tmp_path, date).date[4:] for date in asked]
+    assert dates == ["0101", "0120", "0120", "0101", "0101"]
+    forget_choice(tmp_path)
+    assert fetch(server, tmp_path).date == "20260120"
+
+
+def test_the_user_agent_has_a_version_and_a_contact_on_one_line(server, tmp_path):
+    fetch(server, tmp_path, contact="zoë@a.example)\r\nX: y")
+    (agent,) = {agent for _, _, agent in server.requests}
+    comment = re.escape("(zo%C3%AB@a.example%29 X: y; dump download bot)")
+    assert re.fullmatch(rf"wikined/1\.2 {comment} requests/\S+", agent)
+
+
+def test_a_busy_server_is_given_minutes(server, tmp_path, waits):
+    server.errors = [503] * 99
+    with pytest.raises(InputError, match=r"run the command again.*503"):
+        fetch(server, tmp_path)
+    assert 300 < sum(waits) < 1200
+    server.errors, server.error_headers = [429], {"Retry-After": 77}
+    assert fetched(server, tmp_path) == {NAME: CONTENT}
+    assert waits[-1] == 77
+
+
+def test_a_server_that_never_answered_is_given_seconds(tmp_path, waits):
+    with dump_server() as server:
+        server.RequestHandlerClass = lambda *_: None  # hangs up at once
+        with pytest.raises(InputError, match="could not download"):
+            fetch(server, tmp_path)
+    assert 0 < sum(waits) < 10
 
 
 def test_broken_connections_go_on_where_they_stopped(server, tmp_path):
-    server.break_after = 131_072
+    server.break_after, server.errors_after_break = 131_072, [502] * 6
     assert fetched(server, tmp_path) == {NAME: CONTENT}
-    assert ranges_asked(server) == [None, "bytes=131072-", "bytes=262144-"]
+    assert list(dict.fromkeys(server.ranges_asked())) == [None, "bytes=131072-", "bytes=262144-"]
 
 
 @pytest.mark.parametrize(
@@ -99,24 +115,48 @@ def test_what_an_earlier_run_left(left, ranges, asked, server, tmp_path):
     (tmp_path / f".{NAME}.partial").write_bytes(left)
     server.ranges = ranges
     assert fetched(server, tmp_path) == {NAME: CONTENT}
-    assert ranges_asked(server) == asked
+    assert server.ranges_asked() == asked
 
 
 def test_a_wrong_sum_leaves_no_file(server, tmp_path):
     server.files[f"/toywiki/20260101/{NAME}"] = CONTENT[::-1]
     with pytest.raises(InputError, match="published sha1 sum"):
-        fetched(server, tmp_path)
-    assert not list(tmp_path.iterdir())
+        fetch(server, tmp_path)
+    assert not list(tmp_path.glob("*toywiki*"))
 
 
-def test_refusals(server, tmp_path):
-    with pytest.raises(InputError, match="no dumps of 'nowiki'"):
-        download_wiki("nowiki", tmp_path, server.url)
+def test_a_full_disk_is_found_before_the_download(server, tmp_path, monkeypatch):
+    usage = shutil.disk_usage(tmp_path)._replace(free=250_000)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    with pytest.raises(InputError, match=r"needs 300kB.*250kB free"):
+        fetch(server, tmp_path)
+    assert server.ranges_asked() == []
+    (tmp_path / f".{NAME}.partial").write_bytes(CONTENT[:100_000])
+    assert fetched(server, tmp_path) == {NAME: CONTENT}
+
+
+def test_refusals(server, tmp_path, waits):
     with pytest.raises(InputError, match="not the name of a wiki"):
-        download_wiki("../toywiki", tmp_path, server.url)
-    server.files["/toywiki/20260101/dumpstatus.json"] = status("done", f"../{NAME}")
+        check_request("../toywiki", None)
+    with pytest.raises(InputError, match="--date takes"):
+        check_request(WIKI, "01/02/2026")
+    with pytest.raises(InputError, match="no dumps of 'nowiki'"):
+        fetch(server, tmp_path, wiki="nowiki")
+    with pytest.raises(InputError, match="only 20260120, 20260101"):
+        fetch(server, tmp_path, "20250101")
+    with pytest.raises(InputError, match="20260120 is not complete"):
+        fetch(server, tmp_path, "20260120")
+    server.errors = [403]
+    with pytest.raises(InputError, match=r"403.*--contact"):
+        fetch(server, tmp_path)
+    status = "/toywiki/20260101/dumpstatus.json"
+    server.files[status] = server.files[status].replace(b'{"toywiki', b'{"../toywiki')
     with pytest.raises(InputError, match="complete"):
-        fetched(server, tmp_path)
-    server.busy = [403]
-    with pytest.raises(InputError, match="403"):
-        fetched(server, tmp_path)
+        fetch(server, tmp_path)
+    assert not waits
+
+
+def test_a_dump_that_has_left_the_server(server, tmp_path):
+    del server.files[f"/toywiki/20260101/{NAME}"]
+    with pytest.raises(InputError, match="--date latest"):
+        fetch(server, tmp_path)

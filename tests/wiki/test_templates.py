@@ -161,7 +161,7 @@ def test_only_templates_in_prose_count_as_dropped():
 
 def test_a_template_page_can_mark_disambiguation():
     marked = [
-        n for n in ("meanings", "people", "maybe") if wiki().parse("{{%s}}" % n).disambiguation
+        n for n in ("meanings", "people", "maybe") if wiki().parse("{{" + n + "}}").disambiguation
     ]
     assert marked == ["meanings", "people"]
 

@@ -10,8 +10,10 @@ def add_build_options(command: ArgumentParser) -> None:
     add("dumps", nargs="*", type=Path, metavar="DUMP", help="a dump or own pages: file or folder")
     add("--out", type=Path, required=True, metavar="DIR", help="a new folder, or an earlier build")
     add("--wiki", metavar="NAME", help="download this wiki's newest dump, such as simplewiki")
+    add("--date", metavar="DATE", help="take the wiki's dump of this date, or `latest`")
+    add("--contact", metavar="ADDRESS", help="your e-mail or web page, which Wikimedia asks for")
     add("--mirror", metavar="URL", help="download from here, not from Wikimedia")
-    add("--page-props", type=Path, metavar="FILE", help="the page_props dump, for Wikidata ids")
+    add("--page-props", type=Path, metavar="FILE", help="the page_props table of a DUMP")
     add(
         "-S",
         "--set-param",

@@ -53,7 +53,8 @@ def conventions_of(site: Site) -> Conventions:
     wiki = data["wikis"].get(database, {})
     layers = [english, language or english, data["wikis"][family], wiki]
     namespaces = dict.fromkeys(_NAMESPACES_IN_NO_TABLE, "other")
-    magic_words, hidden = {}, set(data["interwiki"]["languages"])
+    magic_words: dict[str, str] = {}
+    hidden = set(data["interwiki"]["languages"])
     for layer in layers:
         namespaces |= _inverted(layer.get("namespaces", {}))
         magic_words |= _inverted(layer.get("words", {}))

@@ -97,6 +97,12 @@ def page_props_in(dump: Path, wiki: str) -> Path | None:
     return max(tables, key=_natural, default=None)
 
 
+def language_of(files: Iterable[Path]) -> str:
+    """The language in the header of the first dump among these files, or else English."""
+    dumps = (path for path in files if not _is_own(path))
+    return next((read_header(path, None).site.language for path in dumps), "en")
+
+
 def check_dump(dump: Path, params: ExtractParams) -> Sources:
     """Read the start and the end of each file, and refuse whatever can be known to fail."""
     paths = source_files(dump)

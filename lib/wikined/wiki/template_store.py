@@ -28,9 +28,10 @@ def open_templates(path: Path) -> Iterator[TemplateSource]:
         def source(name: str) -> str | None:
             for _ in range(1 + _MOST_REDIRECTS):
                 query = "SELECT wikitext, redirect FROM templates WHERE name = ?"
-                wikitext, name = database.execute(query, [name]).fetchone() or (None, None)
-                if name is None:
+                wikitext, redirect = database.execute(query, [name]).fetchone() or (None, None)
+                if redirect is None:
                     return wikitext
+                name = redirect
             return None
 
         yield source

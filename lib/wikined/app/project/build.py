@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from wikined.app.project import dumps, files, outcome, repository, runs
+from wikined.app.project import downloads, dumps, files, outcome, repository, runs
 from wikined.app.project.files import DOWNLOADS, LOCK, PARAMS, PIPELINE, Contents
 from wikined.app.project.preflight import run_checks
 from wikined.app.project.settings import apply_settings, editing, upgrade
@@ -16,7 +16,7 @@ from wikined.app.project.whole_model import LAST_WHOLE, MODEL, is_whole
 from wikined.store.atomic import remove
 from wikined.store.errors import InputError
 from wikined.store.params import read_params
-from wikined.wiki.download.transfer import MIRROR, download_wiki
+from wikined.wiki.download.choice import check_request, forget_choice
 
 
 @dataclass(frozen=True)
@@ -43,18 +43,25 @@ def build(arguments: Namespace) -> None:
         params = read_params(draft)
         given = dumps.dump_files(arguments.dumps)
         run_checks(code.library, project, params, given if given or arguments.wiki else None)
-        stages = list_stages(files.read_changed(project, code.changes, PIPELINE), params)
-        targets = targets_until(arguments.until, stages)
+        pipeline = files.read_changed(project, code.changes, PIPELINE)
+        targets_until(arguments.until, list_stages(pipeline, params))  # refuses an unknown stage
 
         files.claim_folder(project)
         if not existed:
             stack.enter_context(repository.exclusive(project))
         if arguments.wiki:
-            given = _download(arguments, project)
+            download = downloads.fetch(arguments, project)
+            given = downloads.pages_of(download, project)
             run_checks(code.library, project, params, given)
         if given:
             with editing(draft) as edited:
-                edited["dump"] = _dump_parameter(arguments.dumps, given, project)
+                dumps.drop_inputs_of_other_wikis(given, edited)
+                if arguments.wiki:
+                    downloads.make_input(download, project, edited, arguments.settings)
+                else:
+                    dumps.name_files(arguments.dumps, given, project, edited)
+        stages = list_stages(pipeline, read_params(draft))
+        targets = targets_until(arguments.until, stages)
 
         # The manifest is written last, so a project that has one has all of its files.
         changes = {PARAMS: draft.read_bytes()} | code.changes
@@ -78,8 +85,11 @@ def _check_arguments(arguments: Namespace, project: Path) -> None:
         raise InputError("give only one of DUMP, --wiki and -S dump=PATH")
     if sources == 0 and not (project / PARAMS).is_file():
         raise InputError("a first build needs a DUMP, or --wiki NAME")
-    if arguments.mirror and not arguments.wiki:
-        raise InputError("--mirror needs --wiki NAME")
+    for option in ("mirror", "date", "contact"):
+        if getattr(arguments, option) and not arguments.wiki:
+            raise InputError(f"--{option} needs --wiki NAME")
+    if arguments.wiki:
+        check_request(arguments.wiki, arguments.date)
     for dump in arguments.dumps:
         dumps.check_project_is_outside(project, dump)
 
@@ -114,25 +124,14 @@ def _draft_params(
     apply_settings(draft, settings, project)
 
 
-def _download(arguments: Namespace, project: Path) -> list[Path]:
-    return download_wiki(arguments.wiki, project / DOWNLOADS, mirror=arguments.mirror or MIRROR)
-
-
-def _dump_parameter(named: list[Path], given: list[Path], project: Path) -> str:
-    if len(named) == 1:
-        path = named[0].resolve()
-        # DVC would interpolate "${", and leave a path inside the project out of queued experiments.
-        if "${" not in str(path) and not path.is_relative_to(project.resolve()):
-            return str(path)
-    return dumps.link_files(project, given)
-
-
 def _commit(project: Path, arguments: Namespace) -> None:
     """Delete what only the earlier build needed, and record this one."""
-    dumps.remove_unused_links(project, read_params(project / PARAMS)["dump"])
+    dumps.remove_unused_links(project, read_params(project / PARAMS))
+    if not arguments.until:
+        forget_choice(project / DOWNLOADS)
     if (project / LAST_WHOLE).exists() and is_whole(project / MODEL):
         remove(project / LAST_WHOLE)
-    names = [*files.recorded_files(project), files.MANIFEST, LOCK, dumps.LINKS]
+    names = [*files.recorded_files(project), files.MANIFEST, LOCK, *dumps.names_to_commit(project)]
     flags = ["--upgrade"] * arguments.upgrade
     if arguments.until:
         flags += ["--until", arguments.until]

@@ -19,6 +19,7 @@ from wikined.store.errors import InputError
 INTERPRETER_RECORD = ".dvc/tmp/wikined-python"  # read by stages/python.sh
 # Set inside git hooks, where they would turn our commands on the caller's repository.
 _GIT_LOCATIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "DVC_ROOT")
+_DVC = (sys.executable, "-P", "-m", "dvc")
 
 
 def check_git() -> None:
@@ -84,8 +85,13 @@ def commit(project: Path, names: Iterable[str], message: str) -> None:
 
 def reproduce(project: Path, stages: Sequence[str]) -> bool:
     """Run `dvc repro` on these stages, or on all, and tell whether it succeeded."""
-    command = [sys.executable, "-P", "-m", "dvc", "repro", *stages]
-    return run_tethered(command, project, _environment())
+    return run_tethered([*_DVC, "repro", *stages], project, _environment())
+
+
+def track(project: Path, name: str) -> None:
+    """Run `dvc add` on a folder of the project."""
+    if not run_tethered([*_DVC, "add", "--quiet", name], project, _environment()):
+        raise InputError(f"`dvc add {name}` failed in {project} (see above)")
 
 
 def _git(project: Path, *arguments: str) -> str:

@@ -16,6 +16,7 @@ ERROR = '<strong class="error"></strong>'
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]{1,30}+\.?[0-9]{0,30}+|\.[0-9]{1,30}+)")
 _TO_GROUP = re.compile(r"([-+−]?)([1-9][0-9]{0,30})(\.[0-9]+)?")
+_NAMESPACES = {"6": "File", "10": "Template", "14": "Category"}
 _LONGEST_PADDING = 500  # MediaWiki's own
 
 
@@ -157,4 +158,3 @@ FUNCTIONS: dict[str, Callable[[Call], str]] = {
     "#invoke": lambda call: "" if call.first.lower().startswith("check for ") else UNKNOWN,
     **dict.fromkeys(("defaultsort", "displaytitle", "#coordinates"), lambda _: ""),
 }
-_NAMESPACES = {"6": "File", "10": "Template", "14": "Category"}

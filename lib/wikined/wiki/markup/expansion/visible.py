@@ -23,7 +23,7 @@ def is_block(wikitext: str) -> bool:
 
 
 def inline_words(wikitext: str, targets: Targets) -> str | None:
-    """The wikitext without HTML, hidden elements, addresses, icons and categories. None for a block."""
+    """Without HTML, hidden elements, addresses, icons and categories. None for a block."""
     if is_block(wikitext) or _TABLE_ROW.search(wikitext):
         return None
 
