@@ -5,7 +5,7 @@
 # excerpt of 106 English articles, only big enough to show the pipeline.
 dump: artifacts/sample/enwiki.xml.bz2
 
-# The wiki's page_props.sql.gz, for Wikidata ids: -S ++page_props.wikidata=PATH
+# The wiki's page_props.sql.gz, for Wikidata ids. --wiki sets it; or -S ++page_props.wikidata=PATH
 page_props: {}
 
 # Evaluation sets, one file or folder each (docs/datasets.md): -S ++datasets.NAME=PATH

@@ -131,6 +131,7 @@ def test_functions_have_local_names():
             "XIVe siècle, Ier siècle av. J.-C., XIXe siècle",
         ),
         ("fr", "{{s2|X|e|XI|e}}, {{7e|division}}, 2{{e}}", "Xe et XIe siècles, 7e division, 2e"),
+        ("fr", "{{unité|80|m|2}} et {{nombre|5|ans}}{{PS}}", "80 m2 et 5 ans"),
         ("de", "a {{as of|2010}} {{1er}} b", "a b"),
     ],
 )

@@ -49,6 +49,9 @@ def test_through_a_403_an_interruption_a_newer_dump_and_a_move(tmp_path):
         assert server.ranges_asked() == [None, "bytes=131072-", "bytes=131072-"]
         assert articles(first) == [("Ancien.", False), ("Ancien.", True)]
 
+        (download,), (tracked,) = first.glob("downloads/*.bz2"), first.glob("dumps/*/*.bz2")
+        assert download.samefile(tracked)
+
         first.rename(moved)
         assert "Running stage" not in run("dvc", "repro", "extract", cwd=moved).stdout
         build(moved, *contact, "--date", "latest")

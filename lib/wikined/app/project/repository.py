@@ -19,7 +19,14 @@ from wikined.store.errors import InputError
 INTERPRETER_RECORD = ".dvc/tmp/wikined-python"  # read by stages/python.sh
 # Set inside git hooks, where they would turn our commands on the caller's repository.
 _GIT_LOCATIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "DVC_ROOT")
-_DVC = (sys.executable, "-P", "-m", "dvc")
+# DVC copies into its cache unless hard links are its first choice, which no flag can set.
+_ADD = """
+import sys
+from dvc.repo import Repo
+with Repo(config={"cache": {"type": "hardlink,copy"}}) as repo:
+    repo.scm_context.quiet = True
+    repo.add(sys.argv[1])
+"""
 
 
 def check_git() -> None:
@@ -85,12 +92,13 @@ def commit(project: Path, names: Iterable[str], message: str) -> None:
 
 def reproduce(project: Path, stages: Sequence[str]) -> bool:
     """Run `dvc repro` on these stages, or on all, and tell whether it succeeded."""
-    return run_tethered([*_DVC, "repro", *stages], project, _environment())
+    command = [sys.executable, "-P", "-m", "dvc", "repro", *stages]
+    return run_tethered(command, project, _environment())
 
 
 def track(project: Path, name: str) -> None:
-    """Run `dvc add` on a folder of the project."""
-    if not run_tethered([*_DVC, "add", "--quiet", name], project, _environment()):
+    """Do `dvc add` on a folder of the project, without a second copy of its files."""
+    if not run_tethered([sys.executable, "-P", "-c", _ADD, name], project, _environment()):
         raise InputError(f"`dvc add {name}` failed in {project} (see above)")
 
 

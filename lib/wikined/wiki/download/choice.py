@@ -1,4 +1,4 @@
-"""Which dump a build takes. The choice is kept until the build ends, so a repeat goes on with it."""
+"""Which dump a build takes. The choice holds until the build ends, also across interruptions."""
 
 import json
 import re

@@ -107,11 +107,11 @@ class Templates:
             else:
                 shown = set(_LINK.findall(words))
                 page.outside += (link for link in _LINK.findall(body) if link not in shown)
-        if words is not None and UNKNOWN not in words:
-            return words
+        if words is not None and words.strip() != UNKNOWN:
+            return words.replace(UNKNOWN, "")
         mark = "" if stands_alone else f"{DROPPED}{len(page.dropped)}{DROPPED_END}"
         page.dropped.append(name)
-        return mark if words is None else words.replace(UNKNOWN, mark, 1).replace(UNKNOWN, "")
+        return mark
 
     def _expand(
         self, template: Template, title: str, body: str, stands_alone: bool, page: PageTemplates
