@@ -21,6 +21,7 @@ stages:
       - extract
     outs:
       - artifacts/articles
+      - artifacts/dropped_templates.json
       - artifacts/redirects
       - artifacts/site.json
       - artifacts/skipped.json
@@ -29,15 +30,13 @@ stages:
     deps:
       - ${dump}
       - stages/extract.py
+      - lib/wikined/store/arrays.py
       - lib/wikined/store/batches.py
       - lib/wikined/store/tables.py
       - lib/wikined/wiki/articles.py
-      - lib/wikined/wiki/dump/bzip2_blocks.py
-      - lib/wikined/wiki/dump/files.py
-      - lib/wikined/wiki/dump/header.py
-      - lib/wikined/wiki/dump/page_splitter.py
-      - lib/wikined/wiki/dump/pages.py
+      - lib/wikined/wiki/dump
       - lib/wikined/wiki/extraction.py
+      - lib/wikined/wiki/language_data
       - lib/wikined/wiki/languages.py
       - lib/wikined/wiki/limits.py
       - lib/wikined/wiki/markup
@@ -45,6 +44,7 @@ stages:
       - lib/wikined/wiki/params.py
       - lib/wikined/wiki/site.py
       - lib/wikined/wiki/sources.py
+      - lib/wikined/wiki/template_store.py
 
   entities:
     desc: The entities, and each page's role (kb, train, dev or test)
@@ -320,6 +320,7 @@ stages:
       - lib/wikined/wiki/dump/header.py
       - lib/wikined/wiki/dump/page_splitter.py
       - lib/wikined/wiki/dump/pages.py
+      - lib/wikined/wiki/language_data
       - lib/wikined/wiki/languages.py
       - lib/wikined/wiki/limits.py
       - lib/wikined/wiki/markup
@@ -445,10 +446,13 @@ stages:
       - lib/wikined/linking/sections.py
       - lib/wikined/store/arrays.py
       - lib/wikined/store/batches.py
+      - lib/wikined/store/lines.py
       - lib/wikined/store/tables.py
+      - lib/wikined/store/textfile.py
       - lib/wikined/text/characters.py
       - lib/wikined/text/hashing.py
       - lib/wikined/text/matching.py
+      - lib/wikined/text/nouns.py
       - lib/wikined/text/scripts.py
       - lib/wikined/text/stems.py
       - lib/wikined/text/surfaces.py
@@ -527,10 +531,13 @@ stages:
         - lib/wikined/linking/sections.py
         - lib/wikined/store/arrays.py
         - lib/wikined/store/batches.py
+        - lib/wikined/store/lines.py
         - lib/wikined/store/tables.py
+        - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
+        - lib/wikined/text/nouns.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/stems.py
         - lib/wikined/text/surfaces.py
@@ -609,10 +616,13 @@ stages:
         - lib/wikined/linking/sections.py
         - lib/wikined/store/arrays.py
         - lib/wikined/store/batches.py
+        - lib/wikined/store/lines.py
         - lib/wikined/store/tables.py
+        - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
+        - lib/wikined/text/nouns.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/stems.py
         - lib/wikined/text/surfaces.py
@@ -700,10 +710,13 @@ stages:
         - lib/wikined/linking/sections.py
         - lib/wikined/store/arrays.py
         - lib/wikined/store/batches.py
+        - lib/wikined/store/lines.py
         - lib/wikined/store/tables.py
+        - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
+        - lib/wikined/text/nouns.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/stems.py
         - lib/wikined/text/surfaces.py
@@ -792,10 +805,13 @@ stages:
         - lib/wikined/linking/sections.py
         - lib/wikined/store/arrays.py
         - lib/wikined/store/batches.py
+        - lib/wikined/store/lines.py
         - lib/wikined/store/tables.py
+        - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
+        - lib/wikined/text/nouns.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/stems.py
         - lib/wikined/text/surfaces.py
@@ -872,6 +888,7 @@ stages:
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
+        - lib/wikined/text/nouns.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/stems.py
         - lib/wikined/text/surfaces.py
@@ -989,10 +1006,13 @@ stages:
       - lib/wikined/linking/results.py
       - lib/wikined/linking/sections.py
       - lib/wikined/store/arrays.py
+      - lib/wikined/store/lines.py
       - lib/wikined/store/tables.py
+      - lib/wikined/store/textfile.py
       - lib/wikined/text/characters.py
       - lib/wikined/text/hashing.py
       - lib/wikined/text/matching.py
+      - lib/wikined/text/nouns.py
       - lib/wikined/text/scripts.py
       - lib/wikined/text/stems.py
       - lib/wikined/text/surfaces.py

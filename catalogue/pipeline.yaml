@@ -48,9 +48,12 @@ stages:
       - lib/wikined/linking/recipe.py
       - lib/wikined/linking/sections.py
       - lib/wikined/store/arrays.py
+      - lib/wikined/store/lines.py
+      - lib/wikined/store/textfile.py
       - lib/wikined/text/characters.py
       - lib/wikined/text/hashing.py
       - lib/wikined/text/matching.py
+      - lib/wikined/text/nouns.py
       - lib/wikined/text/scripts.py
       - lib/wikined/text/stems.py
       - lib/wikined/text/surfaces.py
@@ -110,17 +113,8 @@ stages:
       - lib/wikined/store/lines.py
       - lib/wikined/store/records
       - lib/wikined/store/tables.py
-      - lib/wikined/text/characters.py
-      - lib/wikined/text/columns.py
-      - lib/wikined/text/hashing.py
-      - lib/wikined/text/matching.py
-      - lib/wikined/text/scripts.py
-      - lib/wikined/text/sentences.py
-      - lib/wikined/text/stems.py
-      - lib/wikined/text/surfaces.py
-      - lib/wikined/text/titles.py
-      - lib/wikined/text/tokens.py
-      - lib/wikined/text/typography.py
+      - lib/wikined/store/textfile.py
+      - lib/wikined/text
       - lib/wikined/wiki/articles.py
       - lib/wikined/wiki/catalogue.py
       - lib/wikined/wiki/dump/bzip2_blocks.py
@@ -128,6 +122,7 @@ stages:
       - lib/wikined/wiki/dump/header.py
       - lib/wikined/wiki/dump/page_splitter.py
       - lib/wikined/wiki/dump/pages.py
+      - lib/wikined/wiki/language_data
       - lib/wikined/wiki/languages.py
       - lib/wikined/wiki/limits.py
       - lib/wikined/wiki/markup
@@ -343,10 +338,13 @@ stages:
         - lib/wikined/linking/sections.py
         - lib/wikined/store/arrays.py
         - lib/wikined/store/batches.py
+        - lib/wikined/store/lines.py
         - lib/wikined/store/tables.py
+        - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
+        - lib/wikined/text/nouns.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/stems.py
         - lib/wikined/text/surfaces.py
@@ -419,6 +417,7 @@ stages:
         - lib/wikined/text/characters.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
+        - lib/wikined/text/nouns.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/stems.py
         - lib/wikined/text/surfaces.py
