@@ -35,7 +35,7 @@ def export(model: Path, format: str, out: Path) -> None:
     if out.exists() and not out.is_file():
         raise InputError(f"{out} is not a plain file; name the file to write")
     vectors = Vectors(model)
-    count = int(np.count_nonzero(vectors.word_norms) + np.count_nonzero(vectors.entity_norms))
+    count = vectors.trained_count()
     blocks = _blocks(model, vectors, count)
     with atomic_file(out) as partial, partial.open("wb") as file:
         if format == "parquet":

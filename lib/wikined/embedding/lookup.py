@@ -3,23 +3,17 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wikined.embedding.neighbors import nearest_rows
-from wikined.embedding.vectors import Vectors
-from wikined.kb.entities import EntityTable
-from wikined.kb.vocabulary import Vocabulary
+from wikined.embedding.queries import Entity, NoVectorError, Query, Resolved, Resolver
 from wikined.store.damage import DamageGuard, guarded
 from wikined.store.errors import InputError
 
-
-@dataclass(frozen=True)
-class Entity:
-    """Marks a query as an entity's title. Case, underscores and redirects are forgiven."""
-
-    title: str
+__all__ = ["Embeddings", "Entity", "Neighbor"]
 
 
 @dataclass(frozen=True)
@@ -34,75 +28,107 @@ class Neighbor:
 
 
 class Embeddings:
-    """The vectors of a model folder. A query is a word, as a string, or an `Entity`.
+    """The vectors of a model folder. A query is a word, as a string, an `Entity`, or a vector.
 
-    A query that is unknown or has no trained vector raises InputError. Threads may share one.
+    A query that is unknown or has no trained vector raises InputError. Threads may share one
+    `Embeddings`. A pickled one holds only the folder's path.
 
         >>> Embeddings("model").nearest_words(Entity("Mercury (planet)"), count=3)
     """
 
     def __init__(self, model: str | os.PathLike[str]) -> None:
-        folder = Path(model)
-        self._guard = DamageGuard(folder)
+        self._guard = DamageGuard(Path(model))
         with self._guard:
-            self._vectors = Vectors(folder)
-            self._words, self._entities = Vocabulary(folder), EntityTable(folder)
+            self._resolver = Resolver(Path(model))
+        self._vectors = self._resolver.vectors
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Path]]:
+        return type(self), (self._resolver.model,)
+
+    def __len__(self) -> int:
+        """The number of words and entities that have a vector."""
+        return self._vectors.trained_count()
 
     @guarded
-    def vector(self, query: str | Entity) -> NDArray[np.float32]:
-        """A copy of the query's vector, as trained: its length is not 1."""
-        return self._find(query)[1]
+    def __contains__(self, query: object) -> bool:
+        """Whether this is a word or an `Entity` that has a vector."""
+        if not isinstance(query, str | Entity):
+            raise InputError(f"`in` takes a word or an Entity, not this {type(query).__name__}")
+        try:
+            self._resolver.resolve(query)
+        except NoVectorError:
+            return False
+        return True
 
     @guarded
-    def similarity(self, first: str | Entity, second: str | Entity) -> float:
+    def vector(self, query: Query) -> NDArray[np.float32]:
+        """A copy of the query's vector, as stored: its length need not be 1."""
+        return self._resolver.resolve(query).vector
+
+    @guarded
+    def similarity(self, first: Query, second: Query) -> float:
         """The cosine of two vectors."""
-        a, b = self.vector(first), self.vector(second)
-        return float(np.clip(a @ b / (np.linalg.norm(a) * np.linalg.norm(b)), -1, 1))
+        return float(np.clip(_unit(self.vector(first)) @ _unit(self.vector(second)), -1, 1))
 
     @guarded
-    def nearest_words(self, query: str | Entity, count: int = 10) -> list[Neighbor]:
-        """The words with the highest cosine, best first, without the query itself."""
-        row, vector = self._find(query)
-        own = None if isinstance(query, Entity) else row
-        found = nearest_rows(self._vectors.words, self._vectors.word_norms, vector, count, own)
-        return [Neighbor(self._words.word(word), cosine) for word, cosine in found]
+    def nearest_words(self, query: Query, count: int = 10) -> list[Neighbor]:
+        """The words with the highest cosine, best first, without the word that is asked about."""
+        found = self._resolver.resolve(query)
+        return self._nearest_words(found.vector, count, [found])
 
     @guarded
-    def nearest_entities(self, query: str | Entity, count: int = 10) -> list[Neighbor]:
-        """The entities with the highest cosine, best first, without the query itself."""
-        row, vector = self._find(query)
-        own = row if isinstance(query, Entity) else None
-        vectors, table = self._vectors, self._entities
+    def nearest_entities(self, query: Query, count: int = 10) -> list[Neighbor]:
+        """The entities with the highest cosine, best first, without the one that is asked about."""
+        found = self._resolver.resolve(query)
+        return self._nearest_entities(found.vector, count, [found])
+
+    @guarded
+    def analogy(self, first: Query, second: Query, third: Query, count: int = 10) -> list[Neighbor]:
+        """What is to `third` as `second` is to `first`, best first, without those three.
+
+        The answers are entities if `second` is one, and otherwise words. They are the nearest to
+        second - first + third, with each of the three scaled to length 1.
+
+            >>> embeddings.analogy(Entity("France"), Entity("Paris"), Entity("Japan"))
+        """
+        given = [self._resolver.resolve(query) for query in (first, second, third)]
+        start, end, other_start = (_unit(one.vector) for one in given)
+        search = self._nearest_entities if isinstance(second, Entity) else self._nearest_words
+        return search(end - start + other_start, count, given)
+
+    @guarded
+    def word_matrix(self) -> tuple[list[str], NDArray[np.float32]]:
+        """All words, the most frequent first, and a read-only matrix with a row for each.
+
+        The matrix is mapped from the model's file. The row of a word without a vector is zero.
+        """
+        words = self._resolver.words
+        return list(map(words.word, range(len(words)))), self._vectors.words
+
+    @guarded
+    def entity_matrix(self) -> tuple[list[str], NDArray[np.float32]]:
+        """All titles, and a matrix with a row for each, as in `word_matrix`."""
+        entities = self._resolver.entities
+        return list(map(entities.title, range(len(entities)))), self._vectors.entities
+
+    def _nearest_words(
+        self, vector: NDArray[np.float32], count: int, given: list[Resolved]
+    ) -> list[Neighbor]:
+        without = [one.word for one in given if one.word is not None]
+        found = nearest_rows(self._vectors.words, self._vectors.word_norms, vector, count, without)
+        return [Neighbor(self._resolver.words.word(word), cosine) for word, cosine in found]
+
+    def _nearest_entities(
+        self, vector: NDArray[np.float32], count: int, given: list[Resolved]
+    ) -> list[Neighbor]:
+        without = [one.entity for one in given if one.entity is not None]
+        vectors, table = self._vectors, self._resolver.entities
+        found = nearest_rows(vectors.entities, vectors.entity_norms, vector, count, without)
         return [
             Neighbor(table.title(e), cosine, table.page_id(e), table.url(e), table.wikidata_id(e))
-            for e, cosine in nearest_rows(
-                vectors.entities, vectors.entity_norms, vector, count, own
-            )
+            for e, cosine in found
         ]
 
-    def _find(self, query: str | Entity) -> tuple[int, NDArray[np.float32]]:
-        if isinstance(query, Entity):
-            row, matrix = self._entity_id(query.title), self._vectors.entities
-            name = f"the entity {self._entities.title(row)!r}"
-        else:
-            row, matrix, name = self._word_id(query), self._vectors.words, f"the word {query!r}"
-        if not matrix[row].any():
-            raise InputError(f"{name} has no vector, since nothing in training used it")
-        return row, np.array(matrix[row])
 
-    def _entity_id(self, title: str) -> int:
-        entity = self._entities.find_loosely(title)
-        if entity < 0:
-            near = ", ".join(map(repr, self._entities.suggest(title)))
-            hint = f"; did you mean {near}?" if near else ""
-            raise InputError(f"no entity has the title {title!r}{hint}")
-        return int(entity)
-
-    def _word_id(self, text: str) -> int:
-        # As it stands first: out of its sentence, a Chinese or Thai word may be cut differently.
-        for words in ([text], self._words.tokenizer.tokenize(text).words):
-            if len(words) == 1 and (word := int(self._words.ids(words)[0])) >= 0:
-                return word
-        is_title = self._entities.find_loosely(text) >= 0
-        hint = "; there is an entity of that title" if is_title else ""
-        raise InputError(f"{text!r} is not a word of the model's vocabulary{hint}")
+def _unit(vector: NDArray[np.float32]) -> NDArray[np.float32]:
+    return vector / np.linalg.norm(vector)

@@ -1,5 +1,7 @@
 """Exact nearest neighbours by cosine."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from wikined.store.arrays import Array
@@ -9,16 +11,15 @@ _SAMPLE_STEP = 64
 
 
 def nearest_rows(
-    matrix: Array, norms: Array, vector: Array, count: int, without: int | None = None
+    matrix: Array, norms: Array, vector: Array, count: int, without: Sequence[int] = ()
 ) -> list[tuple[int, float]]:
-    """The `count` best (row, cosine), ties by row. Rows of norm 0 are left out."""
+    """The `count` best (row, cosine), ties by row. Rows of norm 0 and `without` are left out."""
     if count < 1:
         raise InputError(f"the number of neighbours must be at least 1, not {count}")
     cosines = matrix @ (vector / np.linalg.norm(vector))
     with np.errstate(invalid="ignore"):
         cosines /= norms  # a zero row gives NaN, which fails every comparison
-    if without is not None:
-        cosines[without] = np.nan
+    cosines[list(without)] = np.nan
     # No winner is below the count-th best of a sample, which spares sorting nearly all rows.
     sample = cosines[::_SAMPLE_STEP]
     sample = np.sort(sample[~np.isnan(sample)])

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from wikined.store.arrays import open_array
 from wikined.store.parts import open_part
 
@@ -17,3 +19,7 @@ class Vectors:
         self.dim: int = matrix.shape[1]
         self.words, self.entities = matrix[:words], matrix[words:]
         self.word_norms, self.entity_norms = norms[:words], norms[words:]
+
+    def trained_count(self) -> int:
+        """The number of words and entities that have a vector."""
+        return int(np.count_nonzero(self.word_norms) + np.count_nonzero(self.entity_norms))
