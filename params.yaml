@@ -51,6 +51,7 @@ embed:
 features:
   set: extended       # or paper: exactly the paper's 13 features
   max_candidates: 50  # for each mention
+  vectors: true       # false leaves out every feature that reads a vector
 
 rank:  # the boosted trees of each of the two steps
   trees: 300

@@ -15,7 +15,8 @@ class FeatureParams(Params):
 
     set: Literal["paper", "extended"]
     max_candidates: int = Field(ge=1, le=1000)
+    vectors: bool
 
     def recipe(self) -> Recipe:
         """The rules that a new ranker gets."""
-        return current_recipe(self.set, self.max_candidates)
+        return current_recipe(self.set, self.max_candidates, self.vectors)

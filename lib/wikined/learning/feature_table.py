@@ -122,7 +122,7 @@ def _shard_table(shard: tuple[PassageReader, list[tuple[int, Example]]]) -> pa.T
 
 
 def _tables(reader: PassageReader, number: int, example: Example) -> Iterator[pa.Table]:
-    names = features_of(reader.recipe.features)
+    names = features_of(reader.recipe.features, reader.recipe.vectors)
     gold = dict(enumerate(example.entities or ()))
     resolved = gold.keys() - example.unresolved
     for passage in passages_of(reader, example):

@@ -25,6 +25,7 @@ class Recipe:
     out_of_fold: bool  # whether step two learns from predictions made out of fold
     running_text: bool  # whether the wiki's pages are first made to look like running text
     max_candidates: int = 50
+    vectors: bool = True  # whether it has the features that read a vector
 
 
 _KNOWN = {
@@ -69,9 +70,9 @@ _CURRENT = {
 }
 
 
-def current_recipe(feature_set: str, max_candidates: int) -> Recipe:
+def current_recipe(feature_set: str, max_candidates: int, vectors: bool = True) -> Recipe:
     """The recipe for these parameters."""
-    return replace(_CURRENT[feature_set], max_candidates=max_candidates)
+    return replace(_CURRENT[feature_set], max_candidates=max_candidates, vectors=vectors)
 
 
 def stored_recipe(facts: Mapping[str, Any], ranker: str) -> Recipe:
@@ -80,7 +81,7 @@ def stored_recipe(facts: Mapping[str, Any], ranker: str) -> Recipe:
         if facts["feature_set"] not in _OF_VERSION_1:
             raise unknown_rule(ranker, "feature set", facts["feature_set"])
         return replace(_OF_VERSION_1[facts["feature_set"]], max_candidates=facts["max_candidates"])
-    stored = facts["recipe"]
+    stored = {"vectors": True} | facts["recipe"]
     for rule in sorted(stored.keys() ^ {field.name for field in fields(Recipe)}):
         raise unknown_rule(ranker, "recipe with or without", rule)
     for rule, versions in _KNOWN.items():

@@ -70,21 +70,21 @@ def _mean_of_best(step: Step, relations: Array, count: int) -> Array:
     return strongest(relations, weights, passage.slot, passage.groups.mention, count)
 
 
-@feature("coherence", gap=True)
+@feature("coherence", gap=True, vectors=True)
 def coherence_fit(step: Step) -> Array:
     """The mean cosine between the candidate and the document's other entities."""
     context = step.once(_ContextEntities)
     return _weighted_sum(step, context.relations.cosines, context.shares)
 
 
-@feature("coherence", gap=True)
+@feature("coherence", gap=True, vectors=True)
 def coherence_near_fit(step: Step) -> Array:
     """The mean cosine to the other entities, where those near the mention count most."""
     context = step.once(_ContextEntities)
     return _weighted_sum(step, context.relations.cosines, context.near_shares)
 
 
-@feature("coherence", gap=True)
+@feature("coherence", gap=True, vectors=True)
 def coherence_best_fit(step: Step) -> Array:
     """The cosine to the three other entities that fit the candidate best."""
     return _mean_of_best(step, step.once(_ContextEntities).relations.cosines, 3)

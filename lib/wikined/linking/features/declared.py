@@ -40,6 +40,7 @@ class Feature:
     meaning: str
     sets: tuple[str, ...]
     compute: Callable[[Any], Array]
+    reads_vectors: bool
     is_gap: bool = False
 
 
@@ -48,20 +49,23 @@ PAPER, EXTENDED, BOTH = ("paper",), ("extended",), ("paper", "extended")
 
 
 def feature(
-    group: str, sets: tuple[str, ...] = EXTENDED, gap: bool = False
+    group: str, sets: tuple[str, ...] = EXTENDED, gap: bool = False, vectors: bool = False
 ) -> Callable[[Compute], Compute]:
     """Declare a feature of these sets.
 
     Trees cannot compare one row with another. With `gap`, the extended set also gets `NAME_gap`,
-    the distance from the highest value among the mention's candidates.
+    the distance from the highest value among the mention's candidates. `vectors` marks a feature
+    that reads a word's or an entity's vector, which `features.vectors=false` leaves out.
     """
 
     def declare(compute: Compute) -> Compute:
         name, meaning = compute.__name__, " ".join((compute.__doc__ or "").split())
-        FEATURES[name] = Feature(group, meaning, sets, compute)
+        FEATURES[name] = Feature(group, meaning, sets, compute, vectors)
         if gap:
             meaning = f"How far `{name}` lies below that of the mention's highest candidate."
-            FEATURES[f"{name}_gap"] = Feature(group, meaning, EXTENDED, compute, is_gap=True)
+            FEATURES[f"{name}_gap"] = Feature(
+                group, meaning, EXTENDED, compute, vectors, is_gap=True
+            )
         return compute
 
     return declare

@@ -68,7 +68,7 @@ def title_ends(passage: Passage) -> Array:
     return np.array([title.endswith(name) for title, name in passage.once(_lower_case_pairs)])
 
 
-@feature("context", PAPER)
+@feature("context", PAPER, vectors=True)
 def context(passage: Passage) -> Array:
     """The cosine to the mean of the document's nouns, less the mention's own (Eq. 10)."""
     nouns = _context_nouns(passage)
@@ -85,13 +85,13 @@ def context(passage: Passage) -> Array:
     return _cosines(passage.vectors[passage.slot], contexts)
 
 
-@feature("context", PAPER)
+@feature("context", PAPER, vectors=True)
 def context_rank(passage: Passage) -> Array:
     """The candidate's rank by `context` among the mention's candidates."""
     return passage.groups.rank(passage.once(context))
 
 
-@feature("coherence", PAPER)
+@feature("coherence", PAPER, vectors=True)
 def coherence(step: Step) -> Array:
     """The cosine to the mean of the document's other entities (Eq. 11): the unambiguous ones in
     step one, and step one's choices in step two."""
@@ -116,7 +116,7 @@ def coherence(step: Step) -> Array:
     return _cosines(candidates, sums)
 
 
-@feature("coherence", PAPER)
+@feature("coherence", PAPER, vectors=True)
 def coherence_rank(step: Step) -> Array:
     """The candidate's rank by `coherence` among the mention's candidates."""
     return step.passage.groups.rank(step.once(coherence))

@@ -25,10 +25,14 @@ _EARLIER_NAMES = {
 }
 
 
-def features_of(feature_set: str) -> list[str]:
+def features_of(feature_set: str, vectors: bool = True) -> list[str]:
     """The features that a new ranker of a set such as "extended/2" gets, group by group."""
     family = feature_set.partition("/")[0]
-    members = [name for name, feature in FEATURES.items() if family in feature.sets]
+    members = [
+        name
+        for name, feature in FEATURES.items()
+        if family in feature.sets and (vectors or not feature.reads_vectors)
+    ]
     return sorted(members, key=lambda name: GROUPS.index(FEATURES[name].group))
 
 

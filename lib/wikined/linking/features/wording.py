@@ -20,26 +20,26 @@ def _fit(passage: Passage, by_mention: Array) -> Array:
     return paired_dots(entities, passage.slot, by_mention, passage.groups.mention)
 
 
-@feature("context", gap=True)
+@feature("context", gap=True, vectors=True)
 def document_fit(passage: Passage) -> Array:
     """The cosine between the candidate and the document's words; rare words count more."""
     space = passage.once(Space)
     return (space.entities @ space.document)[passage.slot]
 
 
-@feature("context", gap=True)
+@feature("context", gap=True, vectors=True)
 def near_fit(passage: Passage) -> Array:
     """The cosine between the candidate and the 20 words on each side of the mention."""
     return _fit(passage, passage.once(Space).near)
 
 
-@feature("context", gap=True)
+@feature("context", gap=True, vectors=True)
 def close_fit(passage: Passage) -> Array:
     """The cosine between the candidate and the three words on each side of the mention."""
     return _fit(passage, passage.once(Space).close)
 
 
-@feature("context", gap=True)
+@feature("context", gap=True, vectors=True)
 def surface_fit(passage: Passage) -> Array:
     """How near the candidate's vector is to the mention's own words."""
     space, (first, last) = passage.once(Space), passage.token_spans
@@ -47,7 +47,7 @@ def surface_fit(passage: Passage) -> Array:
     return _fit(passage, own)
 
 
-@feature("context", gap=True)
+@feature("context", gap=True, vectors=True)
 def keyword_fit(passage: Passage) -> Array:
     """How near the candidate is to the five keywords of the document that fit it best."""
     space, (first, last) = passage.once(Space), passage.token_spans
@@ -87,21 +87,21 @@ def other_words_nearness(passage: Passage) -> Array:
     return space.other_words.mean(1 / np.sqrt(_distances(space)))
 
 
-@feature("title words", gap=True)
+@feature("title words", gap=True, vectors=True)
 def other_words_document_fit(passage: Passage) -> Array:
     """The cosine between the title's other words and the document."""
     space = passage.once(Space)
     return space.other_words.mean((space.directions @ space.document)[space.other_words.words])
 
 
-@feature("title words", gap=True)
+@feature("title words", gap=True, vectors=True)
 def other_words_near_fit(passage: Passage) -> Array:
     """The cosine between the title's other words and the 20 words on each side of the mention."""
     space = passage.once(Space)
     return _other_words_fit(space, space.near)
 
 
-@feature("title words")
+@feature("title words", vectors=True)
 def other_words_close_fit(passage: Passage) -> Array:
     """The cosine between the title's other words and the three words on each side."""
     space = passage.once(Space)
