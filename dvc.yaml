@@ -569,7 +569,10 @@ stages:
       cmd: ${python} stages/rank.py ${key}
       params:
         - features
-        - rank
+        - rank.trees
+        - rank.learning_rate
+        - rank.depth
+        - rank.seed
       outs:
         - model/rankers/${key}
       deps:
@@ -602,85 +605,6 @@ stages:
         - lib/wikined/learning/rank_params.py
         - lib/wikined/learning/slips.py
         - lib/wikined/learning/stored_documents.py
-        - lib/wikined/learning/thinning.py
-        - lib/wikined/learning/training.py
-        - lib/wikined/learning/variations.py
-        - lib/wikined/linking/candidates.py
-        - lib/wikined/linking/documents.py
-        - lib/wikined/linking/evidence.py
-        - lib/wikined/linking/features
-        - lib/wikined/linking/groups.py
-        - lib/wikined/linking/knowledge.py
-        - lib/wikined/linking/mentions/cleaning.py
-        - lib/wikined/linking/mentions/finder.py
-        - lib/wikined/linking/mentions/people.py
-        - lib/wikined/linking/mentions/proposals.py
-        - lib/wikined/linking/mentions/short_forms.py
-        - lib/wikined/linking/mentions/span_features.py
-        - lib/wikined/linking/mentions/words.py
-        - lib/wikined/linking/passage.py
-        - lib/wikined/linking/passage_reader.py
-        - lib/wikined/linking/ranking/forest.py
-        - lib/wikined/linking/ranking/forest_kernel.py
-        - lib/wikined/linking/ranking/ranker.py
-        - lib/wikined/linking/ranking/scorer.py
-        - lib/wikined/linking/readings.py
-        - lib/wikined/linking/recipe.py
-        - lib/wikined/linking/sections.py
-        - lib/wikined/store/arrays.py
-        - lib/wikined/store/batches.py
-        - lib/wikined/store/tables.py
-        - lib/wikined/text/characters.py
-        - lib/wikined/text/hashing.py
-        - lib/wikined/text/matching.py
-        - lib/wikined/text/scripts.py
-        - lib/wikined/text/surfaces.py
-        - lib/wikined/text/titles.py
-        - lib/wikined/text/tokens.py
-        - lib/wikined/text/typography.py
-        - lib/wikined/wiki/site.py
-
-  rank_study:
-    foreach: ${datasets}
-    do:
-      desc: What each group of features adds (Table 4)
-      cmd: ${python} stages/rank_study.py ${key}
-      params:
-        - features
-        - rank
-      metrics:
-        - metrics/study/${key}.json
-      deps:
-        - artifacts/examples/${key}.parquet
-        - artifacts/features/${key}.parquet
-        - model/entities
-        - model/words
-        - model/graph
-        - model/dictionary
-        - model/vectors
-        - model/usage
-        - model/types
-        - model/finder
-        - model/rankers/${key}
-        - stages/rank_study.py
-        - lib/wikined/embedding/vectors.py
-        - lib/wikined/kb/dictionary.py
-        - lib/wikined/kb/entities.py
-        - lib/wikined/kb/entity_types.py
-        - lib/wikined/kb/graph.py
-        - lib/wikined/kb/stored.py
-        - lib/wikined/kb/usage.py
-        - lib/wikined/kb/vocabulary.py
-        - lib/wikined/learning/annotated.py
-        - lib/wikined/learning/boosting.py
-        - lib/wikined/learning/completion.py
-        - lib/wikined/learning/examples.py
-        - lib/wikined/learning/feature_table.py
-        - lib/wikined/learning/name_habits.py
-        - lib/wikined/learning/rank_params.py
-        - lib/wikined/learning/slips.py
-        - lib/wikined/learning/stored_documents.py
-        - lib/wikined/learning/study.py
         - lib/wikined/learning/thinning.py
         - lib/wikined/learning/training.py
         - lib/wikined/learning/variations.py
@@ -842,6 +766,85 @@ stages:
         - lib/wikined/store/arrays.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
+        - lib/wikined/wiki/site.py
+
+  rank_study:
+    foreach: ${datasets}
+    do:
+      desc: What each group of features adds (Table 4)
+      cmd: ${python} stages/rank_study.py ${key}
+      params:
+        - features
+        - rank
+      outs:  # not metrics, of which `dvc exp show` would print a column for each figure
+        - metrics/study/${key}.json
+      deps:
+        - artifacts/examples/${key}.parquet
+        - artifacts/features/${key}.parquet
+        - model/entities
+        - model/words
+        - model/graph
+        - model/dictionary
+        - model/vectors
+        - model/usage
+        - model/types
+        - model/finder
+        - model/rankers/${key}
+        - stages/rank_study.py
+        - lib/wikined/embedding/vectors.py
+        - lib/wikined/kb/dictionary.py
+        - lib/wikined/kb/entities.py
+        - lib/wikined/kb/entity_types.py
+        - lib/wikined/kb/graph.py
+        - lib/wikined/kb/stored.py
+        - lib/wikined/kb/usage.py
+        - lib/wikined/kb/vocabulary.py
+        - lib/wikined/learning/annotated.py
+        - lib/wikined/learning/boosting.py
+        - lib/wikined/learning/completion.py
+        - lib/wikined/learning/examples.py
+        - lib/wikined/learning/feature_table.py
+        - lib/wikined/learning/name_habits.py
+        - lib/wikined/learning/rank_params.py
+        - lib/wikined/learning/slips.py
+        - lib/wikined/learning/stored_documents.py
+        - lib/wikined/learning/study.py
+        - lib/wikined/learning/thinning.py
+        - lib/wikined/learning/training.py
+        - lib/wikined/learning/variations.py
+        - lib/wikined/linking/candidates.py
+        - lib/wikined/linking/documents.py
+        - lib/wikined/linking/evidence.py
+        - lib/wikined/linking/features
+        - lib/wikined/linking/groups.py
+        - lib/wikined/linking/knowledge.py
+        - lib/wikined/linking/mentions/cleaning.py
+        - lib/wikined/linking/mentions/finder.py
+        - lib/wikined/linking/mentions/people.py
+        - lib/wikined/linking/mentions/proposals.py
+        - lib/wikined/linking/mentions/short_forms.py
+        - lib/wikined/linking/mentions/span_features.py
+        - lib/wikined/linking/mentions/words.py
+        - lib/wikined/linking/passage.py
+        - lib/wikined/linking/passage_reader.py
+        - lib/wikined/linking/ranking/forest.py
+        - lib/wikined/linking/ranking/forest_kernel.py
+        - lib/wikined/linking/ranking/ranker.py
+        - lib/wikined/linking/ranking/scorer.py
+        - lib/wikined/linking/readings.py
+        - lib/wikined/linking/recipe.py
+        - lib/wikined/linking/sections.py
+        - lib/wikined/store/arrays.py
+        - lib/wikined/store/batches.py
+        - lib/wikined/store/tables.py
+        - lib/wikined/text/characters.py
+        - lib/wikined/text/hashing.py
+        - lib/wikined/text/matching.py
+        - lib/wikined/text/scripts.py
+        - lib/wikined/text/surfaces.py
+        - lib/wikined/text/titles.py
+        - lib/wikined/text/tokens.py
+        - lib/wikined/text/typography.py
         - lib/wikined/wiki/site.py
 
   report:

@@ -58,3 +58,4 @@ rank:  # the boosted trees of each of the two steps
   learning_rate: 0.08
   depth: 6
   seed: 0
+  study: true  # fit the ranker again for each group of features, for the report's Table 4

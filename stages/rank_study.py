@@ -6,22 +6,26 @@ from pathlib import Path
 from wikined.learning.examples import read_examples
 from wikined.learning.feature_table import read_features
 from wikined.learning.rank_params import RankParams
-from wikined.learning.study import study_features
+from wikined.learning.study import Accuracies, study_features
 from wikined.linking.passage_reader import PassageReader
 from wikined.linking.ranking.ranker import Ranker
 from wikined.store.atomic import write_json
 from wikined.store.errors import short_errors
 
 
-def main(name: str) -> None:
-    steps = {}
+def study(name: str, params: RankParams) -> dict[str, Accuracies]:
     table = read_features(Path(f"artifacts/features/{name}.parquet"))
-    if len(table.rows):
-        ranker = Ranker(Path("model"), name)
-        reader = PassageReader(Path("model"), ranker.recipe)
-        examples = read_examples(Path(f"artifacts/examples/{name}.parquet"))
-        steps = study_features(ranker, reader, examples, table, RankParams.load())
-    write_json(Path(f"metrics/study/{name}.json"), steps)
+    if not len(table.rows):
+        return {}
+    ranker = Ranker(Path("model"), name)
+    reader = PassageReader(Path("model"), ranker.recipe)
+    examples = read_examples(Path(f"artifacts/examples/{name}.parquet"))
+    return study_features(ranker, reader, examples, table, params)
+
+
+def main(name: str) -> None:
+    params = RankParams.load()
+    write_json(Path(f"metrics/study/{name}.json"), study(name, params) if params.study else {})
 
 
 if __name__ == "__main__":

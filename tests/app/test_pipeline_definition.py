@@ -8,6 +8,7 @@ from ruamel.yaml import YAML
 
 import stage_deps
 from command import ROOT
+from wikined.learning.rank_params import RankParams
 
 PIPELINE = (ROOT / "dvc.yaml").read_text()
 STAGES = {name: stage.get("do", stage) for name, stage in YAML().load(PIPELINE)["stages"].items()}
@@ -76,3 +77,9 @@ def test_ranker_parameters_reach_only_the_ranking_stages():
         if any(str(key).partition(".")[0] == "rank" for key in stage.get("params", []))
     }
     assert readers == {"rank", "rank_study"}
+
+
+def test_the_feature_study_comes_after_the_scores_and_its_switch_fits_no_ranker_again():
+    assert list(STAGES).index("rank_study") > list(STAGES).index("evaluate")
+    fitting = {f"rank.{name}" for name in RankParams.model_fields} - {"rank.study"}
+    assert set(STAGES["rank"]["params"]) == {"features", *fitting}

@@ -1,5 +1,6 @@
 """Measures over plain arrays. One that is undefined for its input is None, never NaN."""
 
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,10 @@ from wikined.store.arrays import Array
 
 _RESAMPLES = 1000
 _CALIBRATION_BINS = 10
+
+Interval = tuple[float, float] | tuple[None, None]
+# A measure over a draw of a set's units, such as its documents, given as their numbers.
+Statistic = Callable[[Array], float | None]
 
 
 class CalibrationBin(NamedTuple):
@@ -23,16 +28,30 @@ def mean(values: Array | list[float] | list[bool]) -> float | None:
     return float(np.mean(values)) if len(values) else None
 
 
-def bootstrap_interval(hits: Array, totals: Array) -> tuple[float, float] | tuple[None, None]:
+def bootstrap_interval(hits: Array, totals: Array) -> Interval:
     """The 95% interval of sum(hits) / sum(totals), with one entry for each document.
 
     Whole documents are drawn, since the mentions of one are right or wrong together.
     """
-    if len(hits) < 2:
-        return None, None
+    return _middle([hits[draw].sum() / totals[draw].sum() for draw in _draws(len(hits))])
+
+
+def paired_interval(first: Statistic, second: Statistic, units: int) -> Interval:
+    """The 95% interval of second - first. Both see the same draws, so a hard unit cancels out."""
+    pairs = ((first(draw), second(draw)) for draw in _draws(units))
+    return _middle([b - a for a, b in pairs if a is not None and b is not None])
+
+
+def _draws(units: int) -> Iterator[Array]:
+    """Bootstrap samples. A single unit tells nothing of the spread, and gives none."""
     random = np.random.default_rng(0)
-    draws = (random.integers(len(hits), size=len(hits)) for _ in range(_RESAMPLES))
-    low, high = np.quantile([hits[d].sum() / totals[d].sum() for d in draws], [0.025, 0.975])
+    return (random.integers(units, size=units) for _ in range(_RESAMPLES if units > 1 else 0))
+
+
+def _middle(values: list[float]) -> Interval:
+    if not values:
+        return None, None
+    low, high = np.quantile(values, [0.025, 0.975])
     return float(low), float(high)
 
 

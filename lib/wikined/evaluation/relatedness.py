@@ -29,28 +29,40 @@ def score_rankings(
     rankings: list[Ranking], entities: EntityTable, graph: LinkGraph, vectors: Vectors
 ) -> dict[str, float | None]:
     """Each measure's mean over the seeds. Both methods rank the same pairs: those with vectors."""
+    by_seed, covered = scores_by_seed(rankings, entities, graph, vectors)
+    scored = ~np.isnan(next(iter(by_seed.values())))
+    pairs = sum(len(ranking.others) for ranking in rankings)
+    means = {name: measures.mean(values[scored]) for name, values in by_seed.items()}
+    return means | {"coverage": covered / pairs, "pairs": pairs, "seeds_scored": int(scored.sum())}
+
+
+def scores_by_seed(
+    rankings: list[Ranking], entities: EntityTable, graph: LinkGraph, vectors: Vectors
+) -> tuple[dict[str, Array], int]:
+    """Each measure for each seed, NaN where it has none; and how many pairs have vectors."""
     ids = {name: e for name, e in _find(rankings, entities).items() if vectors.entity_norms[e] > 0}
-    relevances, cosines, wlms = [], [], []
+    chosen = _measures_for(rankings)
+    by_seed = {
+        prefix + name: np.full(len(rankings), np.nan) for prefix in ("", "wlm_") for name in chosen
+    }
     covered = 0
-    for ranking in (ranking for ranking in rankings if ranking.seed in ids):
+    for place, ranking in enumerate(rankings):
+        if ranking.seed not in ids:
+            continue
         seed = ids[ranking.seed]
         others = [ids[name] for name in ranking.others if name in ids]
         relevance = np.array(ranking.relevance)[[name in ids for name in ranking.others]]
         covered += len(others)
         if len(np.unique(relevance)) < 2:
             continue  # every order would be right
-        relevances.append(relevance)
         products = vectors.entities[others] @ vectors.entities[seed]
-        cosines.append(products / (vectors.entity_norms[others] * vectors.entity_norms[seed]))
+        cosines = products / (vectors.entity_norms[others] * vectors.entity_norms[seed])
         seed_links = _in_links(graph, seed)
-        wlms.append(np.array([wlm(seed_links, _in_links(graph, e), len(entities)) for e in others]))
-
-    pairs = sum(len(ranking.others) for ranking in rankings)
-    return {
-        f"{prefix}{name}": measures.mean(list(map(measure, relevances, scores)))
-        for prefix, scores in (("", cosines), ("wlm_", wlms))
-        for name, measure in _measures_for(rankings).items()
-    } | {"coverage": covered / pairs, "pairs": pairs, "seeds_scored": len(relevances)}
+        wlms = np.array([wlm(seed_links, _in_links(graph, e), len(entities)) for e in others])
+        for name, measure in chosen.items():
+            by_seed[name][place] = measure(relevance, cosines)
+            by_seed[f"wlm_{name}"][place] = measure(relevance, wlms)
+    return by_seed, covered
 
 
 def _measures_for(rankings: list[Ranking]) -> dict[str, Measure]:

@@ -6,7 +6,7 @@ from wikined.store.params import Params
 
 
 class RankParams(Params):
-    """The boosted trees of each step (the paper's η, β and ξ)."""
+    """The boosted trees of each step (the paper's η, β and ξ), and the study's switch."""
 
     section = "rank"
 
@@ -14,3 +14,4 @@ class RankParams(Params):
     learning_rate: float = Field(gt=0, le=1)
     depth: int = Field(ge=1, le=10)
     seed: int = Field(ge=0, lt=2**31)
+    study: bool

@@ -1,0 +1,128 @@
+"""`wikined compare`, on made-up results and on a real experiment."""
+
+import json
+import shutil
+from argparse import Namespace
+from itertools import combinations
+
+import numpy as np
+import pytest
+from ruamel.yaml import YAML
+from scipy import stats
+
+from command import run
+from toy_wiki import NOUNS
+from wikined import InputError
+from wikined.app.compare import compare
+from wikined.evaluation.outcomes import Outcome, Prediction, write_predictions
+from wikined.evaluation.scores import score
+from wikined.store.atomic import write_json
+
+# Documents differ widely in difficulty, and the second build gets one more right in every other.
+SIZE, HITS = 20, np.random.default_rng(0).integers(2, 18, size=60)
+BETTER = HITS + np.arange(60) % 2
+
+
+def prediction(document, start, is_right):
+    blank = dict.fromkeys(Prediction._fields, "")
+    known = {"document": str(document), "split": "dev", "start": start, "end": start + 1}
+    known |= {"gold": "A", "gold_in_kb": True, "gold_rank": 1, "candidates": 1 + start % 2}
+    known |= {"entity": "A" if is_right else "B", "confidence": 0.5, "prior": 0.5}
+    return Prediction(**blank | known)
+
+
+def made_up(folder, hits, dim=8, trained_dim=None, vectors_used="new"):
+    """A build of two stages. By default both have run with its parameters."""
+    outcomes = [
+        Outcome([prediction(document, start, start < count) for start in range(SIZE)], None)
+        for document, count in enumerate(hits)
+    ]
+    write_predictions(folder / "artifacts/predictions/news.parquet", outcomes)
+    write_json(folder / "metrics/news.json", {"dev": score(outcomes)})
+    YAML().dump({"datasets": {"news": "news.jsonl"}, "embed": {"dim": dim}}, folder / "params.yaml")
+    stages = {
+        "embed": {
+            "params": {"params.yaml": {"embed": {"dim": trained_dim or dim}}},
+            "outs": [{"path": "model/vectors", "md5": "new"}],
+        },
+        "evaluate@news": {"deps": [{"path": "model/vectors", "md5": vectors_used}]},
+    }
+    YAML().dump({"stages": stages}, folder / "dvc.lock")
+    return folder
+
+
+@pytest.fixture
+def compared(capsys):
+    def output(first, second, as_json=True):
+        compare(Namespace(first=str(first), second=str(second), json=as_json))
+        printed = capsys.readouterr().out
+        return json.loads(printed) if as_json else printed
+
+    return output
+
+
+def test_pairing_shows_a_gain_that_separate_intervals_hide(tmp_path, compared):
+    builds = made_up(tmp_path / "a", HITS), made_up(tmp_path / "b", BETTER, dim=16)
+    first, second = (json.loads((b / "metrics/news.json").read_text())["dev"] for b in builds)
+    assert second["micro_low"] < first["micro"] < second["micro"] < first["micro_high"]
+
+    result = compared(*builds)
+    assert result["parameters"] == {"embed.dim": {"first": 8, "second": 16}}
+    micro, ambiguous = result["measures"]
+    assert (micro["first_count"], ambiguous["second_count"]) == (1200, 600)
+    for row in (micro, ambiguous):
+        assert (row["first"], row["second"]) == (first[row["measure"]], second[row["measure"]])
+    expected = stats.bootstrap([(BETTER - HITS) / SIZE], np.mean, method="percentile", rng=0)
+    assert (micro["low"], micro["high"]) == pytest.approx(expected.confidence_interval, abs=0.001)
+    assert f"+0.025  {micro['low']:+.3f} to {micro['high']:+.3f}" in compared(*builds, False)
+
+
+def test_scores_of_different_documents_get_no_interval(tmp_path, compared):
+    builds = made_up(tmp_path / "a", HITS), made_up(tmp_path / "b", HITS[:30])
+    micro, _ = compared(*builds)["measures"]
+    assert (micro["first_count"], micro["second_count"], micro["low"]) == (1200, 600, None)
+
+
+@pytest.mark.parametrize("stale", [{"vectors_used": "old"}, {"trained_dim": 4}])
+def test_scores_from_other_vectors_or_parameters_are_not_shown(tmp_path, compared, stale):
+    builds = made_up(tmp_path / "a", HITS), made_up(tmp_path / "b", BETTER, **stale)
+    micro, _ = compared(*builds)["measures"]
+    assert (micro["first"], micro["second"]) == (HITS.mean() / SIZE, None)
+    assert "not run" in compared(*builds, False)
+
+
+def test_what_is_no_build_is_refused(tmp_path, compared, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    build = made_up(tmp_path / "a", HITS)
+    with pytest.raises(InputError, match="'b' is neither a build's folder nor a revision"):
+        compared("a", "b")
+    with pytest.raises(InputError, match=r"did you mean a\?"):
+        compared("a", "a/metrics")
+    (build / "metrics/news.json").unlink()
+    with pytest.raises(InputError, match=r"a lacks metrics/news\.json"):
+        compared("a", "a")
+    (build / "dvc.lock").unlink()
+    with pytest.raises(InputError, match=r"a has no dvc\.lock"):
+        compared("a", "a")
+
+
+def test_an_experiment_on_the_vectors_alone_has_no_linking_scores(
+    toy_project, tmp_path, compared, monkeypatch
+):
+    project = shutil.copytree(toy_project, tmp_path / "project", symlinks=True)
+    topics = {word: topic for topic, words in NOUNS.items() for word in words[:4]}
+    lines = [f"{a}\t{b}\t{int(topics[a] == topics[b])}\n" for a, b in combinations(topics, 2)]
+    (tmp_path / "pairs.tsv").write_text("".join(lines))
+    settings = ["-S", f"++wordsim.own='{tmp_path / 'pairs.tsv'}'", "-S", "embed.dim=2"]
+    run("dvc", "exp", "run", "--temp", "--name", "flat", *settings, "wordsim@own", cwd=project)
+    monkeypatch.chdir(project)
+
+    result = compared("HEAD", "flat")
+    assert result["parameters"]["embed.dim"] == {"first": 32, "second": 2}
+    assert {row["set"] for row in result["measures"] if row["second"] is not None} == {"own"}
+    assert "wikipedia" in {row["set"] for row in result["measures"] if row["first"] is not None}
+    for names, name in ((("flat", "flat"), "own"), (("HEAD", "."), "wikipedia")):
+        row = next(row for row in compared(*names)["measures"] if row["set"] == name)
+        assert (row["difference"], row["low"], row["high"]) == (0, 0, 0)
+    with pytest.raises(InputError, match="'absent' is neither"):
+        compared("HEAD", "absent")
