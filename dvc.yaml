@@ -237,15 +237,20 @@ stages:
       - model/graph/out_offsets.npy
       - model/graph/out_links.npy
       - stages/embed.py
+      - lib/wikined/embedding/finishing.py
       - lib/wikined/embedding/jobs.py
       - lib/wikined/embedding/kernel.py
       - lib/wikined/embedding/matrix.py
+      - lib/wikined/embedding/own_words.py
       - lib/wikined/embedding/params.py
       - lib/wikined/embedding/products.py
+      - lib/wikined/embedding/projection.py
       - lib/wikined/embedding/sampling.py
       - lib/wikined/embedding/simd.py
+      - lib/wikined/embedding/surroundings.py
       - lib/wikined/embedding/tiling.py
       - lib/wikined/embedding/trainer.py
+      - lib/wikined/embedding/word_sums.py
       - lib/wikined/embedding/write_vectors.py
       - lib/wikined/kb/corpus.py
       - lib/wikined/store/arrays.py

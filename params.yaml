@@ -42,11 +42,17 @@ embed:
   learning_rate: auto   # at the start; it falls to zero. auto is 0.04, halved if that diverges
   subsample: 5.0e-5     # words more frequent than this are often skipped; 0 is off
   shrink_window: true   # draw each window's size from 1 to `window`, so near words count more
-  center: true          # afterwards remove the direction that all vectors share (not in the paper)
   seed: 1
   words: true           # the skip-gram objective (Eq. 1)
   graph: true           # the KB graph objective (Eq. 4)
   anchors: true         # the anchor context objective (Eq. 6)
+  # The rest follows training, and is not in the paper (docs/training.md).
+  add_outputs: true     # add half of each word's output vector to it
+  center: true          # remove the direction that all vectors share
+  whiten: true          # shrink the directions along which the words vary most
+  titles: true          # add the words of its title to each entity
+  own_pages: true       # add the words of its own page, above all the lead
+  projection: true      # learn which sense of a name its surrounding words favour, for the linker
 
 features:
   set: extended       # or paper: exactly the paper's 13 features

@@ -58,6 +58,7 @@ def main() -> None:
     args = parser.parse_args()
     sizes = {"dim": args.dim, "window": 5, "negatives": 5, "epochs": 3, "seed": 1}
     switches = {"shrink_window": True, "words": True, "graph": True, "anchors": True}
+    switches |= dict.fromkeys(["add_outputs", "whiten", "titles", "own_pages", "projection"], False)
     params = EmbedParams(**sizes, **switches, learning_rate=0.025, subsample=0, center=True)
     data = generate(args.entities, args.pages)
     numbers = data.rows * args.dim

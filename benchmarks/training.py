@@ -128,7 +128,13 @@ def main() -> None:
         learning_rate=0.025,
         subsample=args.subsample,
         shrink_window=True,
-        center=whole,  # gensim has no such step, so it would flatter the quality
+        # gensim has no such steps, so they would flatter the quality.
+        center=whole,
+        add_outputs=whole,
+        whiten=whole,
+        titles=False,  # this and the next two follow `train`, which alone is timed
+        own_pages=False,
+        projection=False,
         seed=1,
         words=True,
         graph=whole,

@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from wikined.embedding.jobs import TrainingData
+from wikined.embedding.own_words import add_own_words
 from wikined.embedding.params import EmbedParams
+from wikined.embedding.projection import fit_projection
 from wikined.embedding.trainer import train
 from wikined.embedding.write_vectors import write_vectors
-from wikined.kb.corpus import Corpus
+from wikined.kb.corpus import Corpus, EntityText
 from wikined.store.arrays import open_array
 from wikined.store.atomic import remove
 from wikined.store.errors import short_errors
@@ -15,17 +17,21 @@ from wikined.store.parts import open_part
 
 def main() -> None:
     params = EmbedParams.load()
-    model, work = Path("model"), Path(".work/embed")
+    model, corpus, work = Path("model"), Path("artifacts/corpus"), Path(".work/embed")
     # Single arrays, not the classes that read whole parts: a change to those must not train again.
     words, graph = open_part(model, "words").folder, open_part(model, "graph").folder
     data = TrainingData(
-        corpus=Corpus.open(Path("artifacts/corpus")),
+        corpus=Corpus.open(corpus),
         word_counts=open_array(words / "counts.npy"),
         link_offsets=open_array(graph / "out_offsets.npy"),
         links=open_array(graph / "out_links.npy"),
     )
     trained = train(data, params, work)
-    write_vectors(model, trained.vectors, words=len(data.word_counts))
+    add_own_words(trained.vectors, data.word_counts, data.corpus, EntityText.open(corpus), params)
+    projection = None
+    if params.projection:
+        projection = fit_projection(trained.vectors, data.word_counts, data.corpus, params.seed)
+    write_vectors(model, trained.vectors, len(data.word_counts), projection)
     trained.write_losses(Path("plots/loss.csv"))
     remove(work)
 

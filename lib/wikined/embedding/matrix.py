@@ -13,7 +13,6 @@ from wikined.embedding.simd import LINE
 from wikined.store.arrays import Array
 
 _BLOCK_ROWS = 16_384
-_CACHED_ROWS = 256
 _START = 0.5  # rows of U start about 0.3 long; smaller ones delay learning
 
 
@@ -53,18 +52,3 @@ def randomize_outputs(matrix: Array, dim: int, seed: int, threads: Executor) -> 
         fill_uniformly(matrix[first : first + _BLOCK_ROWS], dim, _START / dim**0.5, state)
 
     list(threads.map(fill, range(len(matrix) // 2, len(matrix), _BLOCK_ROWS)))
-
-
-def remove_mean_direction(vectors: Array, word_weights: Array) -> None:
-    """Project the direction of the words' weighted mean out of every row, in place.
-
-    Eq. 9 has no bias term, so all vectors lean one way to keep the negatives' scores low. That
-    adds to every cosine and says nothing about meaning.
-    """
-    mean = np.einsum("w,wd->d", word_weights.astype(np.float32), vectors[: len(word_weights)])
-    if len(mean) == 1 or not mean.any():
-        return
-    direction = mean / np.linalg.norm(mean)
-    for first in range(0, len(vectors), _CACHED_ROWS):
-        block = vectors[first : first + _CACHED_ROWS]
-        block -= np.vecdot(block, direction)[:, None] * direction

@@ -8,7 +8,7 @@ from wikined.store.params import Params
 
 
 class EmbedParams(Params):
-    """Sizes and rates of training, and a switch for each objective."""
+    """Sizes and rates of training, and a switch for each objective and each later change."""
 
     section = "embed"
 
@@ -20,6 +20,11 @@ class EmbedParams(Params):
     subsample: float = Field(ge=0, lt=1)
     shrink_window: bool
     center: bool
+    add_outputs: bool
+    whiten: bool
+    titles: bool
+    own_pages: bool
+    projection: bool
     seed: int = Field(ge=0)
     words: bool
     graph: bool

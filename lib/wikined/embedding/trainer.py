@@ -12,8 +12,9 @@ import numpy as np
 
 from wikined.embedding.checkpoint import Checkpoint
 from wikined.embedding.cost import plan_cost
+from wikined.embedding.finishing import finish
 from wikined.embedding.jobs import OBJECTIVES, Jobs, TrainingData
-from wikined.embedding.matrix import map_matrix, randomize_outputs, remove_mean_direction
+from wikined.embedding.matrix import map_matrix, randomize_outputs
 from wikined.embedding.params import EmbedParams
 from wikined.store.arrays import Array
 from wikined.store.atomic import atomic_file
@@ -112,8 +113,7 @@ def _train(
     loss, pairs = losses[-_POINTS_PER_EPOCH:].sum(axis=(0, 1))
     if loss > 2 * pairs * (1 + params.negatives) * math.log(2) or not np.isfinite(vectors.sum()):
         raise _diverged(params, params.epochs - 1)
-    if params.center:
-        remove_mean_direction(vectors, data.noise_weights)
+    finish(vectors, matrix[data.rows :, : params.dim], data.noise_weights, params)
     return Trained(vectors, losses)
 
 

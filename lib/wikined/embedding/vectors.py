@@ -9,7 +9,10 @@ from wikined.store.parts import open_part
 
 
 class Vectors:
-    """Mapped word and entity vectors, by id. One that was never trained has the norm 0."""
+    """Mapped word and entity vectors, by id. One that was never trained has the norm 0.
+
+    `projection` is the matrix of `projection.fit_projection`, or None if the model has none.
+    """
 
     def __init__(self, model: Path) -> None:
         part = open_part(model, "vectors")
@@ -19,6 +22,8 @@ class Vectors:
         self.dim: int = matrix.shape[1]
         self.words, self.entities = matrix[:words], matrix[words:]
         self.word_norms, self.entity_norms = norms[:words], norms[words:]
+        path = part.folder / "projection.npy"
+        self.projection = open_array(path) if path.is_file() else None
 
     def trained_count(self) -> int:
         """The number of words and entities that have a vector."""

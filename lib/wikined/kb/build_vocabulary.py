@@ -4,7 +4,7 @@ Each shard is tokenized once, into ids of its own. Those are translated when all
 """
 
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wikined.kb.corpus import Corpus
+from wikined.kb.corpus import Corpus, EntityText
 from wikined.kb.entities import EntityTable
 from wikined.kb.pages import KbShard, link_spans, map_kb, resolve, unnest
 from wikined.kb.params import VocabParams
@@ -24,12 +24,14 @@ from wikined.store.atomic import atomic_file, atomic_folder
 from wikined.store.errors import InputError
 from wikined.store.parts import write_part
 from wikined.store.tables import write_table
-from wikined.text.characters import KINDS, UPPER
+from wikined.text.characters import KINDS, UPPER, Texts
 from wikined.text.columns import column_of_lines, hash_column, texts_of, utf8_of
 from wikined.text.hashing import hash_spans
 from wikined.text.nouns import context_rule, mark_nouns
 from wikined.text.surfaces import EXACT
 from wikined.text.tokens import Tokenizer, word_lines
+
+_TITLES_AT_ONCE = 200_000
 
 
 def build_vocabulary(
@@ -52,6 +54,7 @@ def build_vocabulary(
         by_word = HashIndex(keys, np.argsort(order).astype(np.int32))
         with atomic_folder(corpus) as folder:
             capitals, anchors = _write_corpus(folder, shards, scratch, by_word)
+            _write_entity_text(folder, shards, EntityTable(model), by_word)
 
     facts = {
         "language": language,
@@ -119,11 +122,7 @@ def _write_corpus(
 ) -> tuple[Array, int]:
     """Return how often each word is capitalised, and the number of anchors."""
     capitals = np.zeros(len(by_word.keys), np.int64)
-    with ExitStack() as stack:
-        out = {
-            name: stack.enter_context(ArrayWriter(path, dtype))
-            for name, (path, dtype) in Corpus.files(folder).items()
-        }
+    with _writers(Corpus.files(folder)) as out:
         out["page_offsets"].append(np.zeros(1))
         for shard in shards:
             with np.load(_arrays_path(scratch, shard)) as file:
@@ -141,3 +140,35 @@ def _write_corpus(
             out["anchor_ends"].append(positions[saved["anchor_ends"][kept]])
             out["anchor_entities"].append(saved["anchor_entities"][kept])
     return capitals, out["anchor_entities"].length
+
+
+def _write_entity_text(
+    folder: Path, shards: list[KbShard], entities: EntityTable, by_word: HashIndex
+) -> None:
+    owners = np.concatenate([shard.entities for shard in shards])
+    pages = np.full(len(entities), -1)
+    pages[owners[owners >= 0]] = np.flatnonzero(owners >= 0)
+    tokenizer, titles = Tokenizer(entities.site.language), entities.titles
+    column = pa.LargeStringArray.from_buffers(
+        len(titles), pa.py_buffer(titles.offsets.astype(np.int64)), pa.py_buffer(titles.utf8)
+    )
+    with _writers(EntityText.files(folder)) as out:
+        out["pages"].append(pages)
+        out["title_offsets"].append(np.zeros(1))
+        for first in range(0, len(column), _TITLES_AT_ONCE):
+            texts = texts_of(column.slice(first, _TITLES_AT_ONCE))
+            starts, ends = tokenizer.spans(texts)
+            words = by_word.get_many(_word_keys(texts, starts, ends))
+            title_ends = np.searchsorted(starts[words >= 0], texts.offsets[1:])
+            out["title_offsets"].append(out["title_words"].length + title_ends)
+            out["title_words"].append(words[words >= 0])
+
+
+def _word_keys(texts: Texts, starts: Array, ends: Array) -> Array:
+    return hash_column(EXACT, column_of_lines(word_lines(texts.codes, starts, ends)))
+
+
+@contextmanager
+def _writers(files: dict[str, tuple[Path, type]]) -> Iterator[dict[str, ArrayWriter]]:
+    with ExitStack() as stack:
+        yield {name: stack.enter_context(ArrayWriter(*file)) for name, file in files.items()}

@@ -1,0 +1,92 @@
+"""What follows training: output vectors, whitening, titles, own pages and the projection."""
+
+import numpy as np
+import pytest
+from planted import settings
+
+from wikined.embedding.finishing import finish
+from wikined.embedding.own_words import add_own_words
+from wikined.embedding.projection import fit_projection
+from wikined.embedding.surroundings import surroundings
+from wikined.embedding.word_sums import WordSums, unit
+from wikined.kb.corpus import Corpus, EntityText
+
+
+def corpus_of(pages, anchors=()):
+    """An anchor is (position, entity), and one word long."""
+    starts, entities = np.array(anchors, np.int64).reshape(-1, 2).T
+    offsets = np.cumsum([0, *map(len, pages)])
+    return Corpus(np.concatenate(pages).astype(np.int32), offsets, starts, starts + 1, entities)
+
+
+def test_output_vectors_are_added_only_to_trained_words():
+    vectors = np.array([[1, 0], [0, 0], [0, 1]], np.float32)
+    finish(vectors, np.full((3, 2), 4, np.float32), np.ones(2), settings(add_outputs=True))
+    assert vectors.tolist() == [[3, 2], [0, 0], [0, 1]]
+
+
+def test_whitening_shrinks_the_words_strongest_axis_in_entities_too():
+    words = [[1, 0, 0, 0]] * 6 + [[0, 1, 0, 0], [0, 0, 1, 0]]
+    vectors = np.array([*words, [1, 1, 1, 1]], np.float32)
+    finish(vectors, vectors, np.ones(8), settings(whiten=True))
+    np.testing.assert_allclose(vectors[-1], [3**-0.25, 1, 1, 1], atol=1e-6)
+    np.testing.assert_allclose(vectors[0], [3**-0.25, 0, 0, 0], atol=1e-6)
+
+
+def entities_with(**switches):
+    """Word w lies along axis w. Entity 0 was trained along axis 3, and has 20 anchors and a title.
+
+    Entity 1 has only a page, of 30 times word 1 and then as many of word 2. Entity 2 has nothing.
+    """
+    vectors = np.zeros((6, 4), np.float32)
+    vectors[:4] = 5 * np.eye(4)
+    corpus = corpus_of([[1] * 30 + [2] * 30, [2] * 20], [(60 + n, 0) for n in range(20)])
+    text = EntityText(np.array([0], np.int32), np.array([0, 1, 1, 1]), np.array([1, 0, -1]))
+    add_own_words(vectors, np.full(3, 30), corpus, text, settings(**switches))
+    np.testing.assert_array_equal(vectors[:3], 5 * np.eye(4)[:3])
+    return vectors[3:]
+
+
+def test_a_title_and_a_page_are_added_each_by_its_own_switch():
+    nothing = np.zeros(4)
+    page = unit(np.array([0, 1 + 0.5**0.5, 0.5**0.5, 0]))
+    for switches, first, second in [
+        ({}, [0, 0, 0, 5], nothing),
+        ({"titles": True}, unit(np.array([0.5, 0, 0, 1])), nothing),
+        ({"own_pages": True}, unit(np.array([0, 0, 0.5, 1])), page),
+        ({"titles": True, "own_pages": True}, unit(np.array([0.5, 0, 0.5, 1])), page),
+    ]:
+        np.testing.assert_allclose(entities_with(**switches), [first, second, nothing], atol=1e-6)
+
+
+def test_surroundings_leave_out_the_span_and_stay_within_their_limits():
+    sums = WordSums(3 * np.eye(5, dtype=np.float32), np.ones(5, np.float32), np.arange(5))
+    [row] = surroundings(sums, (np.array([1]), np.array([3])), (np.array([1]), np.array([4])))
+    none, next_word = np.zeros(5), np.eye(5)[3]
+    expected = [none, next_word, none, next_word, next_word, next_word, [1]]
+    np.testing.assert_allclose(row, np.concatenate(expected), atol=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_projection_tells_senses_apart_by_word_order_for_a_name_that_it_never_met(seed):
+    """Word 0 stands before the name of a place and after that of a person, and word 1 opposite."""
+    random, words, names = np.random.default_rng(seed), 40, np.arange(2, 40)
+    vectors = random.normal(size=(3 * words, 16)).astype(np.float32)
+    vectors[words:, 0] = np.tile([4, -4], words)  # the senses of word w are 2w and 2w + 1
+    met = [(name, sense) for name in names[1:] for sense in (0, 1) for _ in range(5)]
+    corpus = corpus_of(
+        [[sense, name, 1 - sense] for name, sense in met],
+        [(3 * page + 1, 2 * name + sense) for page, (name, sense) in enumerate(met)],
+    )
+    projection = fit_projection(vectors, np.full(words, 10), corpus, seed)
+
+    sums = WordSums(vectors[:words], np.ones(words, np.float32), np.array([0, 2, 1, 1, 2, 0]))
+    starts = np.array([1, 4])
+    favoured = surroundings(sums, (starts, starts + 1), (starts - 1, starts + 2)) @ projection
+    assert (favoured @ unit(vectors[words + 4 : words + 6]).T).argmax(axis=1).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("anchors", [[], [(0, 0)], [(0, 0), (1, 1), (2, 0)]])
+def test_there_is_no_projection_if_no_name_has_two_senses(anchors):
+    corpus = corpus_of([[0, 1, 0]], anchors)
+    assert fit_projection(np.ones((4, 3), np.float32), np.array([2, 1]), corpus, 0) is None
