@@ -369,7 +369,9 @@ stages:
       - model/usage
       - model/types
       - stages/finder.py
+      - lib/wikined/embedding/surroundings.py
       - lib/wikined/embedding/vectors.py
+      - lib/wikined/embedding/word_sums.py
       - lib/wikined/kb/dictionary.py
       - lib/wikined/kb/entities.py
       - lib/wikined/kb/entity_types.py
@@ -441,7 +443,9 @@ stages:
         - model/types
         - model/finder
         - stages/tune_finder.py
+        - lib/wikined/embedding/surroundings.py
         - lib/wikined/embedding/vectors.py
+        - lib/wikined/embedding/word_sums.py
         - lib/wikined/kb/dictionary.py
         - lib/wikined/kb/entities.py
         - lib/wikined/kb/entity_types.py
@@ -516,7 +520,9 @@ stages:
         - model/types
         - model/finder
         - stages/features.py
+        - lib/wikined/embedding/surroundings.py
         - lib/wikined/embedding/vectors.py
+        - lib/wikined/embedding/word_sums.py
         - lib/wikined/kb/dictionary.py
         - lib/wikined/kb/entities.py
         - lib/wikined/kb/entity_types.py
@@ -592,7 +598,9 @@ stages:
         - model/types
         - model/finder
         - stages/rank.py
+        - lib/wikined/embedding/surroundings.py
         - lib/wikined/embedding/vectors.py
+        - lib/wikined/embedding/word_sums.py
         - lib/wikined/kb/dictionary.py
         - lib/wikined/kb/entities.py
         - lib/wikined/kb/entity_types.py
@@ -686,7 +694,9 @@ stages:
         - lib/wikined/datasets/titles.py
         - lib/wikined/datasets/wned.py
         - lib/wikined/datasets/xmlfile.py
+        - lib/wikined/embedding/surroundings.py
         - lib/wikined/embedding/vectors.py
+        - lib/wikined/embedding/word_sums.py
         - lib/wikined/evaluation/error_kinds.py
         - lib/wikined/evaluation/labelled.py
         - lib/wikined/evaluation/measures.py
@@ -796,7 +806,9 @@ stages:
         - model/finder
         - model/rankers/${key}
         - stages/rank_study.py
+        - lib/wikined/embedding/surroundings.py
         - lib/wikined/embedding/vectors.py
+        - lib/wikined/embedding/word_sums.py
         - lib/wikined/kb/dictionary.py
         - lib/wikined/kb/entities.py
         - lib/wikined/kb/entity_types.py

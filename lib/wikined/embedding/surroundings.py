@@ -12,7 +12,9 @@ _CLOSE, _NEAR, _WIDE = 4, 20, 100  # words on each side
 _MOST_NUMBERS = 512  # of each part; the fit's time and memory grow with the square
 
 
-def surroundings(sums: WordSums, spans: tuple[Array, Array], limits: tuple[Array, Array]) -> Array:
+def surroundings(
+    sums: WordSums, spans: tuple[Array, Array], limits: tuple[Array | int, Array | int]
+) -> Array:
     """A row for each span of words, from the words within its limits, such as those of its page.
 
     The row joins six vectors and a constant 1. They are the word before and the word after, the

@@ -3,9 +3,8 @@
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-import numpy as np
-
 from wikined.embedding.vectors import Vectors
+from wikined.embedding.word_sums import unit, word_weights
 from wikined.kb.dictionary import Dictionary
 from wikined.kb.entities import EntityTable
 from wikined.kb.entity_types import EntityTypes
@@ -17,8 +16,6 @@ from wikined.store.arrays import Array
 PARTS = ("entities", "words", "dictionary", "graph", "vectors")
 _CACHED_NAMES = 100_000
 _CENTRE_ROWS = 1000
-# A word this frequent counts half as much as a rare one.
-_HALF_WEIGHT_FREQUENCY = 3e-4
 
 
 class Knowledge:
@@ -46,8 +43,7 @@ class Knowledge:
 
     def word_weights(self, word_ids: Array) -> Array:
         """How informative each word is, from near 0 for "the" to near 1."""
-        half = _HALF_WEIGHT_FREQUENCY * self._token_count
-        return (half / (half + self.vocabulary.counts[word_ids])).astype(np.float32)
+        return word_weights(self.vocabulary.counts[word_ids], self._token_count)
 
     @cached_property
     def _token_count(self) -> int:
@@ -62,12 +58,6 @@ class Knowledge:
     def entity_centre(self) -> Array:
         """The direction that all entities share."""
         return _centre(self.vectors.entities)
-
-
-def unit(vectors: Array) -> Array:
-    """Rows scaled to length 1. Zero rows stay zero."""
-    lengths = np.sqrt(np.vecdot(vectors, vectors))[..., np.newaxis]
-    return vectors / np.maximum(lengths, np.float32(1e-20))
 
 
 def _centre(vectors: Array) -> Array:

@@ -7,20 +7,6 @@ from wikined.store.compiled import compiled
 
 
 @compiled(fastmath=True)
-def weighted_sums(
-    vectors: Array, weights: Array, items: Array, starts: Array, ends: Array
-) -> Array:
-    """For each range of `items`, the weighted sum of their vectors."""
-    sums = np.zeros((len(starts), vectors.shape[1]), np.float32)
-    for row in range(len(starts)):
-        for item in items[starts[row] : ends[row]]:
-            weight = weights[item]
-            for k in range(vectors.shape[1]):
-                sums[row, k] += weight * vectors[item, k]
-    return sums
-
-
-@compiled(fastmath=True)
 def directions(vectors: Array, rows: Array, centre: Array) -> Array:
     """`unit(unit(vectors[rows]) - centre)`, in one pass over memory; zeros for the row -1."""
     result = np.zeros((len(rows), len(centre)), np.float32)

@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from wikined.linking.features.loops import directions, other_title_words, weighted_sums
-from wikined.linking.knowledge import unit
+from wikined.embedding.word_sums import unit, weighted_sums
+from wikined.linking.features.loops import directions, other_title_words
 from wikined.linking.passage import Passage
 from wikined.store.arrays import Array, offsets_of
 

@@ -5,11 +5,13 @@ A title's *other words* are those that the mention lacks, such as "band" or "nat
 
 import numpy as np
 
+from wikined.embedding.surroundings import surroundings
+from wikined.embedding.word_sums import WordSums, unit, weighted_sums
 from wikined.linking.features.declared import feature
-from wikined.linking.features.loops import paired_dots, strongest, weighted_sums
+from wikined.linking.features.loops import paired_dots, strongest
 from wikined.linking.features.space import Space
 from wikined.linking.passage import Passage
-from wikined.store.arrays import Array
+from wikined.store.arrays import Array, offsets_of
 
 _KEYWORDS = 100
 
@@ -58,6 +60,21 @@ def keyword_fit(passage: Passage) -> Array:
     weights = weights.take(keywords, axis=1)
     similarities = space.entities @ space.directions[keywords].T
     return strongest(similarities, weights, passage.slot, passage.groups.mention, 5)
+
+
+@feature("context", gap=True, vectors=True)
+def projected_fit(passage: Passage) -> Array:
+    """How much the words around the mention, by their places, favour a sense like the candidate."""
+    space, vectors = passage.once(Space), passage.knowledge.vectors
+    if vectors.projection is None:
+        return np.full(len(passage.slot), np.nan)
+    # The projection was fitted on text without the words that the vocabulary lacks.
+    is_known = passage.word_ids >= 0
+    sums = WordSums(vectors.words[space.words], space.weights, space.text_words[is_known])
+    places, (first, last) = offsets_of(is_known), passage.token_spans
+    around = surroundings(sums, (places[first], places[last]), (0, places[-1]))
+    favoured = around @ vectors.projection
+    return paired_dots(unit(passage.vectors), passage.slot, favoured, passage.groups.mention)
 
 
 @feature("title words")
