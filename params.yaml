@@ -42,6 +42,7 @@ embed:
   learning_rate: auto   # at the start; it falls to zero. auto is 0.04, halved if that diverges
   subsample: 5.0e-5     # words more frequent than this are often skipped; 0 is off
   shrink_window: true   # draw each window's size from 1 to `window`, so near words count more
+  bits: auto            # of each number during training: 32, or 16 for half the memory; auto is 32 if it fits
   seed: 1
   words: true           # the skip-gram objective (Eq. 1)
   graph: true           # the KB graph objective (Eq. 4)

@@ -53,10 +53,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--entities", type=int, default=4_300_000)
     parser.add_argument("--dim", type=int, default=500)
+    parser.add_argument("--bits", type=int, choices=[16, 32], default=32)
     parser.add_argument("--pages", type=int, default=2000)
     parser.add_argument("--scratch", type=Path, help="a folder on a disk with room")
     args = parser.parse_args()
-    sizes = {"dim": args.dim, "window": 5, "negatives": 5, "epochs": 3, "seed": 1}
+    sizes = {
+        "dim": args.dim,
+        "window": 5,
+        "negatives": 5,
+        "epochs": 3,
+        "bits": args.bits,
+        "seed": 1,
+    }
     switches = {"shrink_window": True, "words": True, "graph": True, "anchors": True}
     switches |= dict.fromkeys(["add_outputs", "whiten", "titles", "own_pages", "projection"], False)
     params = EmbedParams(**sizes, **switches, learning_rate=0.025, subsample=0, center=True)

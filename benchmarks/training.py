@@ -128,6 +128,7 @@ def main() -> None:
         learning_rate=0.025,
         subsample=args.subsample,
         shrink_window=True,
+        bits=32,
         # gensim has no such steps, so they would flatter the quality.
         center=whole,
         add_outputs=whole,

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from planted import settings
 
-from wikined.embedding.finishing import finish
+from wikined.embedding.finishing import add_outputs, whiten
 from wikined.embedding.own_words import add_own_words
 from wikined.embedding.projection import fit_projection
 from wikined.embedding.surroundings import surroundings
@@ -20,15 +20,15 @@ def corpus_of(pages, anchors=()):
 
 
 def test_output_vectors_are_added_only_to_trained_words():
-    vectors = np.array([[1, 0], [0, 0], [0, 1]], np.float32)
-    finish(vectors, np.full((3, 2), 4, np.float32), np.ones(2), settings(add_outputs=True))
-    assert vectors.tolist() == [[3, 2], [0, 0], [0, 1]]
+    matrix = np.array([[1, 0], [0, 0], [0, 1], *[[4, 4]] * 3], np.float32)
+    add_outputs(matrix, words=2)
+    assert matrix[:3].tolist() == [[3, 2], [0, 0], [0, 1]]
 
 
 def test_whitening_shrinks_the_words_strongest_axis_in_entities_too():
     words = [[1, 0, 0, 0]] * 6 + [[0, 1, 0, 0], [0, 0, 1, 0]]
     vectors = np.array([*words, [1, 1, 1, 1]], np.float32)
-    finish(vectors, vectors, np.ones(8), settings(whiten=True))
+    whiten(vectors, len(words))
     np.testing.assert_allclose(vectors[-1], [3**-0.25, 1, 1, 1], atol=1e-6)
     np.testing.assert_allclose(vectors[0], [3**-0.25, 0, 0, 0], atol=1e-6)
 

@@ -13,7 +13,7 @@ from tile_reference import RATE, ROWS, SIZES, check, example, reference
 
 from command import environment
 from wikined.embedding import kernel, products
-from wikined.embedding.simd import FLOAT, INDEX, INT, Buffer, Emitter, Registers
+from wikined.embedding.simd import BFLOAT, FLOAT, INDEX, INT, Buffer, Emitter, Registers
 
 ARM = "aarch64-unknown-linux-gnu"
 
@@ -42,12 +42,21 @@ def test_kernel_with_the_register_blocks_of_neon(monkeypatch):
         check(*size)
 
 
-@pytest.mark.parametrize("emit", [products.emit_scores, products.emit_steps, products.emit_updates])
-def test_products_compile_to_neon_instructions(emit):
+@pytest.mark.parametrize(
+    ("emit", "number"),
+    [
+        (products.emit_scores, FLOAT),
+        (products.emit_steps, FLOAT),
+        (products.emit_updates, FLOAT),
+        (products.emit_updates, BFLOAT),
+    ],
+)
+def test_products_compile_to_neon_instructions(emit, number):
     names = list(inspect.signature(emit).parameters)[1:]
     scalars = {"dim": INDEX, "positives": INDEX, "output_count": INDEX, "rate": FLOAT}
+    scalars["random"] = INDEX
     items = {
-        "matrix": FLOAT,
+        "matrix": number,
         "scores": FLOAT,
         "steps": FLOAT,
         "saved": FLOAT,

@@ -15,22 +15,24 @@ _CODE = ("jobs", "kernel", "matrix", "products", "sampling", "simd", "tiling", "
 
 
 class Checkpoint:
-    """One file in a folder of its own, named by the run's fingerprint and its learning rate.
+    """One file in a folder of its own, named by the run's fingerprint, rate and bits.
 
-    It holds the number of finished jobs, the losses and the matrix, as raw bytes. The rate stands
-    apart because a run with `learning_rate: auto` may try several.
+    It holds the number of finished jobs, the losses and the matrix, as raw bytes. The rate and the
+    bits stand apart because a run may choose them by itself.
     """
 
     def __init__(self, folder: Path, data: TrainingData, params: EmbedParams) -> None:
         self.folder, self._data, self._params = folder, data, params
 
-    def exists(self, rate: float) -> bool:
-        """Whether this run was saved while it trained at this rate."""
-        return any(path == self._path(rate) for path in self.folder.glob("*"))
+    def bits(self, rate: float) -> int | None:
+        """The bits of each number, if this run was saved while it trained at this rate."""
+        paths = self.folder.glob("*")
+        return next((n for path in paths for n in (16, 32) if path == self._path(rate, n)), None)
 
     def save(self, rate: float, finished: int, losses: Array, matrix: Array) -> None:
         """Replace the checkpoint. No thread may be training."""
-        with atomic_file(self._path(rate)) as partial, partial.open("wb") as file:
+        path = self._path(rate, 8 * matrix.itemsize)
+        with atomic_file(path) as partial, partial.open("wb") as file:
             for array in (np.array([finished], np.int64), losses, matrix):
                 file.write(array.data)
 
@@ -43,7 +45,7 @@ class Checkpoint:
         arrays = (finished, losses, matrix)
         size = sum(array.nbytes for array in arrays)
         for path in self.folder.glob("*"):
-            if path != self._path(rate) or path.stat().st_size != size:
+            if path != self._path(rate, 8 * matrix.itemsize) or path.stat().st_size != size:
                 remove(path)
                 continue
             with path.open("rb") as file:
@@ -51,8 +53,8 @@ class Checkpoint:
                     file.readinto(array.data)
         return int(finished[0])
 
-    def _path(self, rate: float) -> Path:
-        return self.folder / f"{self._fingerprint}-{rate}.checkpoint"
+    def _path(self, rate: float, bits: int) -> Path:
+        return self.folder / f"{self._fingerprint}-{rate}-{bits}.checkpoint"
 
     @cached_property
     def _fingerprint(self) -> str:

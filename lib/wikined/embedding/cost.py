@@ -3,6 +3,7 @@
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import psutil
 
@@ -17,8 +18,9 @@ _CGROUP_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 @dataclass(frozen=True)
 class Cost:
-    """Bytes for V and U, bytes on disk at the peak, and whether V and U lie in memory."""
+    """Bits of a number, bytes for V and U and on disk at the peak, and where V and U lie."""
 
+    bits: int
     matrices: int
     disk: int
     in_memory: bool
@@ -28,12 +30,15 @@ class Cost:
         return f"{_size(self.matrices)} {place} and up to {_size(self.disk)} of disk"
 
 
-def plan_cost(rows: int, dim: int, folder: Path) -> Cost:
+def plan_cost(rows: int, dim: int, bits: int | Literal["auto"], folder: Path) -> Cost:
     """What `rows` words and entities need. Raises InputError if `folder`'s disk is too small."""
-    matrices = 2 * rows * row_width(dim) * 4
-    in_memory = matrices <= _MEMORY_SHARE * available_memory()
-    # A checkpoint stays until the next is whole. The finished vectors are smaller than one.
-    cost = Cost(matrices, matrices * (2 if in_memory else 3), in_memory)
+    numbers, memory = 2 * rows * row_width(dim), _MEMORY_SHARE * available_memory()
+    if bits == "auto":
+        bits = 32 if 4 * numbers <= memory else 16
+    matrices = numbers * bits // 8
+    in_memory = matrices <= memory
+    # A checkpoint stays until the next is whole. The finished vectors are no larger than one.
+    cost = Cost(bits, matrices, matrices * (2 if in_memory else 3), in_memory)
     free = _free_disk(folder)
     if cost.disk > free:
         raise InputError(
@@ -45,7 +50,7 @@ def plan_cost(rows: int, dim: int, folder: Path) -> Cost:
 
 def check_dim(params: EmbedParams, folder: Path) -> None:
     """Refuse, before anything is counted, a `dim` at which even a small wiki would not fit."""
-    plan_cost(_SMALL_WIKI_ROWS, params.dim, folder / ".work" / "embed")
+    plan_cost(_SMALL_WIKI_ROWS, params.dim, params.bits, folder / ".work" / "embed")
 
 
 def available_memory() -> int:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wikined.embedding.params import EmbedParams
+from wikined.embedding.matrix import as_floats, set_floats
 from wikined.embedding.word_sums import unit
 from wikined.store.arrays import Array
 
@@ -12,26 +12,22 @@ _WHITENING_POWER = -0.25  # of each axis's variance; -0.5 would make them all eq
 _CACHED_ROWS = 256
 
 
-def finish(vectors: Array, outputs: Array, noise_weights: Array, params: EmbedParams) -> None:
-    """Apply the changes that `params` switch on. `outputs` is U, and words come first in both."""
-    words = len(noise_weights)
-    if params.add_outputs:
-        _add_outputs(vectors[:words], outputs[:words])
-    if params.center:
-        _remove_mean_direction(vectors, noise_weights)
-    if params.whiten:
-        _whiten(vectors, words)
+def add_outputs(matrix: Array, words: int) -> None:
+    """Add some of each word's row of U to its row of V.
+
+    V alone likens words that have the same neighbours. With U, it also likens those that are
+    each other's neighbours.
+    """
+    vectors, outputs = (half[:words] for half in np.split(matrix, 2))
+    for first in range(0, words, _CACHED_ROWS):
+        block = slice(first, first + _CACHED_ROWS)
+        own = as_floats(vectors[block])
+        is_trained = own.any(axis=1)  # otherwise U holds only its random start
+        own[is_trained] += _OUTPUT_SHARE * as_floats(outputs[block])[is_trained]
+        set_floats(vectors[block], own)
 
 
-def _add_outputs(vectors: Array, outputs: Array) -> None:
-    """V alone compares words by their neighbours. With U, words that occur together near too."""
-    for first in range(0, len(vectors), _CACHED_ROWS):
-        block = vectors[first : first + _CACHED_ROWS]
-        is_trained = block.any(axis=1, keepdims=True)  # otherwise U holds only its random start
-        block += _OUTPUT_SHARE * outputs[first : first + _CACHED_ROWS] * is_trained
-
-
-def _remove_mean_direction(vectors: Array, word_weights: Array) -> None:
+def remove_mean_direction(vectors: Array, word_weights: Array) -> None:
     """Project the direction of the words' weighted mean out of every row.
 
     Eq. 9 has no bias term, so all vectors lean one way to keep the negatives' scores low. That
@@ -46,7 +42,7 @@ def _remove_mean_direction(vectors: Array, word_weights: Array) -> None:
         block -= np.vecdot(block, direction)[:, None] * direction
 
 
-def _whiten(vectors: Array, words: int) -> None:
+def whiten(vectors: Array, words: int) -> None:
     """Shrink the axes along which words vary most, so that a few broad topics rule no cosine."""
     sample = unit(vectors[: min(words, _WHITENING_WORDS)]).astype(np.float64)
     if not sample.any():

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wikined.embedding.products import apply_steps, compute_scores, scores_to_steps
+from wikined.embedding.sampling import random_bits
 from wikined.embedding.simd import LINE
 from wikined.store.arrays import Array
 from wikined.store.compiled import compiled
@@ -35,13 +36,15 @@ def train_tiles(
     """Update `matrix` by each tile in turn, without locks.
 
     Returns the summed loss and the number of pairs in a sample of the tiles, which `phase` shifts:
-    one row for the pairs whose input is a word, and one for entities.
+    one row for the pairs whose input is a word, and one for entities. `phase` also seeds the
+    rounding in a matrix of 16 bits.
     """
     height = int(np.diff(tiles.offsets).max(initial=0))
     scores = _aligned_zeros(height, -(-tiles.outputs.shape[1] // LINE) * LINE)
     saved = _aligned_zeros(height, 4 * LINE)
     losses = np.zeros((2, 2))
-    _train(matrix, dim, tiles, np.float32(rate), word_count, losses, phase, scores, saved)
+    state = np.array([phase], np.uint64)
+    _train(matrix, dim, tiles, np.float32(rate), word_count, losses, phase, scores, saved, state)
     return losses
 
 
@@ -56,6 +59,7 @@ def _train(
     phase: int,
     scores: Array,
     saved: Array,
+    state: Array,
 ) -> None:
     offsets, count = tiles.offsets, len(tiles.outputs)
     for tile in range(count):
@@ -71,7 +75,8 @@ def _train(
                 loss = losses[0 if inputs[i] < word_count else 1]
                 _add_loss(scores[i, : len(outputs)], pairs[i], tiles.positives, loss)
         scores_to_steps(scores, pairs, tiles.positives, len(outputs), rate)
-        apply_steps(matrix, dim, inputs, outputs, scores, saved, next_inputs, tiles.outputs[after])
+        next_outputs, random = tiles.outputs[after], random_bits(state)
+        apply_steps(matrix, dim, inputs, outputs, scores, saved, next_inputs, next_outputs, random)
 
 
 @compiled(_nrt=False)

@@ -19,6 +19,7 @@ class EmbedParams(Params):
     learning_rate: Annotated[float, Field(gt=0, le=100)] | Literal["auto"]
     subsample: float = Field(ge=0, lt=1)
     shrink_window: bool
+    bits: Literal[16, 32, "auto"]
     center: bool
     add_outputs: bool
     whiten: bool

@@ -96,13 +96,15 @@ def emit_updates(
     saved: Buffer,
     next_inputs: Buffer,
     next_outputs: Buffer,
+    random: Value,
 ) -> None:
     """`V += steps @ U` and `U += steps.T @ V`, both from the old values.
 
     It takes a few columns at a time, which stay in the first-level cache for both products;
     `saved` has a row for each input's old ones. Meanwhile it fetches the next tile's rows.
+    The bits of `random` decide the rounding in a matrix of 16 bits.
     """
-    builder = code.builder
+    builder, dither = code.builder, code.dither(random)
 
     def update_strip(first_column: Value, width: int) -> None:
         start = builder.mul(first_column, INDEX(code.registers.lanes))
@@ -130,7 +132,8 @@ def emit_updates(
                 # One row after the other, since a tile may hold the same row twice.
                 for i, row in enumerate([listed(targets, i) for i in own]):
                     for k, column in enumerate(columns):
-                        code.store(row, column, builder.fadd(code.load(row, column), sums[i, k]))
+                        updated = builder.fadd(code.load(row, column), sums[i, k])
+                        code.store(row, column, updated, dither)
 
             code.blocks(targets.shape[0], code.registers.rows, block)
 

@@ -17,6 +17,7 @@ from numba.extending import intrinsic
 
 Value = Any  # an LLVM value; as an operand, also a Python number
 INDEX, INT, FLOAT = ir.IntType(64), ir.IntType(32), ir.FloatType()
+BFLOAT = ir.IntType(16)  # the upper half of a float32
 LINE = 16  # floats in a cache line, and in the widest vector
 
 
@@ -52,6 +53,7 @@ class Emitter:
     def __init__(self, builder: ir.IRBuilder, registers: Registers) -> None:
         self.builder, self.registers = builder, registers
         self.vector = ir.VectorType(FLOAT, registers.lanes)
+        self._integers = ir.VectorType(INT, registers.lanes)
 
     @contextmanager
     def loop(self, count: Value) -> Iterator[Value]:
@@ -87,12 +89,32 @@ class Emitter:
         return self.builder.gep(matrix.data, [offset], inbounds=True)
 
     def load(self, row: Value, column: Value) -> Value:
-        """A row's vector number `column`."""
-        return self.builder.load(self._address(row, column), align=4)
+        """A row's vector number `column`, as floats even if the row holds BFLOATs."""
+        if row.type.pointee != BFLOAT:
+            return self.builder.load(self._address(row, column), align=4)
+        halves = self.builder.load(self._address(row, column), align=2)
+        bits = self.builder.shl(self.builder.zext(halves, self._integers), self.splat(INT(16)))
+        return self.builder.bitcast(bits, self.vector)
 
-    def store(self, row: Value, column: Value, value: Value) -> None:
-        """Write a row's vector number `column`."""
-        self.builder.store(value, self._address(row, column), align=4)
+    def store(self, row: Value, column: Value, value: Value, dither: Value = None) -> None:
+        """Write a row's vector number `column`. A row of BFLOATs needs a `dither`.
+
+        That is `(value.view(uint32) + dither) >> 16`, which rounds up or down at random and is
+        right on average. Rounding to the nearest would lose every small step.
+        """
+        address = self._address(row, column)
+        if row.type.pointee != BFLOAT:
+            self.builder.store(value, address, align=4)
+            return
+        bits = self.builder.add(self.builder.bitcast(value, self._integers), dither)
+        halves = self.builder.lshr(bits, self.splat(INT(16)))
+        self.builder.store(self.builder.trunc(halves, address.type.pointee), address, align=2)
+
+    def dither(self, random: Value) -> Value:
+        """A number below 2**16 in each lane, from 32 random bits."""
+        odd = [(0x9E3779B1 * (2 * lane + 1)) % 2**31 for lane in range(self.registers.lanes)]
+        seeds = self.splat(self.builder.trunc(random, INT))
+        return self.builder.lshr(self.builder.mul(seeds, self._integers(odd)), self.splat(INT(16)))
 
     def prefetch(self, row: Value, column: Value) -> None:
         """Start loading a vector's cache line into the second-level cache."""
@@ -164,7 +186,8 @@ class Emitter:
         return self.builder.call(function, arguments)
 
     def _address(self, row: Value, column: Value) -> Value:
-        return self.builder.gep(self.builder.bitcast(row, self.vector.as_pointer()), [column])
+        vector = ir.VectorType(row.type.pointee, self.registers.lanes)
+        return self.builder.gep(self.builder.bitcast(row, vector.as_pointer()), [column])
 
 
 def generated(emit: Callable[..., None]) -> Any:

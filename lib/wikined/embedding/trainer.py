@@ -12,9 +12,9 @@ import numpy as np
 
 from wikined.embedding.checkpoint import Checkpoint
 from wikined.embedding.cost import plan_cost
-from wikined.embedding.finishing import finish
+from wikined.embedding.finishing import add_outputs, remove_mean_direction, whiten
 from wikined.embedding.jobs import OBJECTIVES, Jobs, TrainingData
-from wikined.embedding.matrix import map_matrix, randomize_outputs
+from wikined.embedding.matrix import map_matrix, randomize_outputs, take_vectors
 from wikined.embedding.params import EmbedParams
 from wikined.store.arrays import Array
 from wikined.store.atomic import atomic_file
@@ -57,7 +57,7 @@ def train(
     checkpoint = Checkpoint(work, data, params)
     rates = _AUTO_RATES if params.learning_rate == "auto" else [params.learning_rate]
     # The rates before that of a checkpoint have diverged already.
-    reached = next((place for place, rate in enumerate(rates) if checkpoint.exists(rate)), 0)
+    reached = next((place for place, rate in enumerate(rates) if checkpoint.bits(rate)), 0)
     *bolder, last = rates[reached:]
     for rate in bolder:
         try:
@@ -75,11 +75,12 @@ def _train(
     data: TrainingData, params: EmbedParams, checkpoint: Checkpoint, checkpoint_seconds: float
 ) -> Trained:
     work, rate = checkpoint.folder, float(params.learning_rate)
-    cost = plan_cost(data.rows, params.dim, work)
-    _say(f"{data.rows:,} vectors of {params.dim} numbers need {cost}")
+    # With `auto`, a run keeps the bits that it began with, however much memory is free by now.
+    cost = plan_cost(data.rows, params.dim, checkpoint.bits(rate) or params.bits, work)
+    _say(f"{data.rows:,} vectors of {params.dim} numbers in {cost.bits} bits need {cost}")
     work.mkdir(parents=True, exist_ok=True)
     jobs = Jobs(data, params)
-    matrix = map_matrix(data.rows, params.dim, None if cost.in_memory else work)
+    matrix = map_matrix(data.rows, params.dim, cost.bits, None if cost.in_memory else work)
     losses = np.zeros((params.epochs * _POINTS_PER_EPOCH, len(OBJECTIVES), 2))
     finished = checkpoint.restore(rate, losses, matrix)
 
@@ -108,12 +109,17 @@ def _train(
                     now = time.monotonic()
                     due = now + max(checkpoint_seconds, _CHECKPOINT_PATIENCE * (now - started))
 
-    vectors = matrix[: data.rows, : params.dim]
+    if params.add_outputs:
+        add_outputs(matrix, len(data.word_counts))
+    vectors = take_vectors(matrix)[:, : params.dim]
     # Zero vectors lose log 2 on every output. Twice that is no run of bad luck.
     loss, pairs = losses[-_POINTS_PER_EPOCH:].sum(axis=(0, 1))
     if loss > 2 * pairs * (1 + params.negatives) * math.log(2) or not np.isfinite(vectors.sum()):
         raise _diverged(params, params.epochs - 1)
-    finish(vectors, matrix[data.rows :, : params.dim], data.noise_weights, params)
+    if params.center:
+        remove_mean_direction(vectors, data.noise_weights)
+    if params.whiten:
+        whiten(vectors, len(data.word_counts))
     return Trained(vectors, losses)
 
 
