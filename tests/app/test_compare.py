@@ -11,11 +11,15 @@ from ruamel.yaml import YAML
 from scipy import stats
 
 from command import run
+from named_wiki import run_stage
 from toy_wiki import NOUNS
 from wikined import InputError
 from wikined.app.compare import compare
+from wikined.embedding.vectors import Vectors
+from wikined.embedding.write_vectors import write_vectors
 from wikined.evaluation.outcomes import Outcome, Prediction, write_predictions
 from wikined.evaluation.scores import score
+from wikined.kb.entities import EntityTable
 from wikined.store.atomic import write_json
 
 # Documents differ widely in difficulty, and the second build gets one more right in every other.
@@ -91,6 +95,45 @@ def test_scores_from_other_vectors_or_parameters_are_not_shown(tmp_path, compare
     assert "not run" in compared(*builds, False)
 
 
+def word_pairs():
+    topics = {word: topic for topic, words in NOUNS.items() for word in words[:4]}
+    pairs = combinations(topics, 2)
+    return "".join(f"{a}\t{b}\t{int(topics[a] == topics[b])}\n" for a, b in pairs)
+
+
+def test_trained_vectors_beat_random_ones_on_words_and_entities(toy_model, tmp_path, compared):
+    table, trained = EntityTable(toy_model), Vectors(toy_model)
+    seeds = np.flatnonzero(trained.entity_norms)[:12]
+    related = ""
+    for seed in seeds:  # the gold order is that of the trained vectors
+        cosines = trained.entities[seeds] @ trained.entities[seed] / trained.entity_norms[seeds]
+        related += "\n\t".join(map(table.title, seeds[np.argsort(-cosines)])) + "\n"
+
+    builds = tmp_path / "random", tmp_path / "trained"
+    for build in builds:
+        shutil.copytree(toy_model, build / "model")
+        if build.name == "random":
+            shape = len(trained.words) + len(table), trained.dim
+            noise = np.random.default_rng(0).normal(size=shape)
+            write_vectors(build / "model", noise, len(trained.words))
+        (build / "pairs.tsv").write_text(word_pairs())
+        (build / "related.txt").write_text(related, encoding="utf-8")
+        sets = {"wordsim": {"words": "pairs.tsv"}, "relatedness": {"entities": "related.txt"}}
+        YAML().dump(sets, build / "params.yaml")
+        YAML().dump(
+            {"stages": {"wordsim@words": {}, "relatedness@entities": {}}}, build / "dvc.lock"
+        )
+        run_stage(build, "wordsim", "words")
+        run_stage(build, "relatedness", "entities")
+
+    words, entities = compared(*builds)["measures"]
+    assert (entities["second"], entities["second_count"]) == (pytest.approx(1), 12)
+    for row in (words, entities):
+        assert 0 < row["low"] < row["difference"] < row["high"]
+    (builds[0] / "pairs.tsv").unlink()
+    assert compared(*builds)["measures"][0] == words | {"low": None, "high": None}
+
+
 def test_what_is_no_build_is_refused(tmp_path, compared, monkeypatch):
     monkeypatch.chdir(tmp_path)
     build = made_up(tmp_path / "a", HITS)
@@ -106,22 +149,33 @@ def test_what_is_no_build_is_refused(tmp_path, compared, monkeypatch):
         compared("a", "a")
 
 
-def test_an_experiment_on_the_vectors_alone_has_no_linking_scores(
+def test_an_experiment_that_names_a_stage_has_only_that_stage_s_scores(
     toy_project, tmp_path, compared, monkeypatch
 ):
     project = shutil.copytree(toy_project, tmp_path / "project", symlinks=True)
-    topics = {word: topic for topic, words in NOUNS.items() for word in words[:4]}
-    lines = [f"{a}\t{b}\t{int(topics[a] == topics[b])}\n" for a, b in combinations(topics, 2)]
-    (tmp_path / "pairs.tsv").write_text("".join(lines))
-    settings = ["-S", f"++wordsim.own='{tmp_path / 'pairs.tsv'}'", "-S", "embed.dim=2"]
-    run("dvc", "exp", "run", "--temp", "--name", "flat", *settings, "wordsim@own", cwd=project)
+    (tmp_path / "pairs.tsv").write_text(word_pairs())
+    settings = ["-S", f"++wordsim.own='{tmp_path / 'pairs.tsv'}'", "-S", "rank.trees=2"]
+    run(
+        "dvc",
+        "exp",
+        "run",
+        "--single-item",
+        "--name",
+        "flat",
+        *settings,
+        "wordsim@own",
+        cwd=project,
+    )
     monkeypatch.chdir(project)
 
     result = compared("HEAD", "flat")
-    assert result["parameters"]["embed.dim"] == {"first": 32, "second": 2}
-    assert {row["set"] for row in result["measures"] if row["second"] is not None} == {"own"}
-    assert "wikipedia" in {row["set"] for row in result["measures"] if row["first"] is not None}
-    for names, name in ((("flat", "flat"), "own"), (("HEAD", "."), "wikipedia")):
+    assert result["parameters"]["rank.trees"] == {"first": 60, "second": 2}
+    has_run = {
+        (row["set"], row["first"] is not None, row["second"] is not None)
+        for row in result["measures"]
+    }
+    assert has_run == {("wikipedia", True, False), ("wordsim353", True, True), ("own", False, True)}
+    for names, name in ((("flat", "."), "own"), (("HEAD", "HEAD"), "wikipedia")):
         row = next(row for row in compared(*names)["measures"] if row["set"] == name)
         assert (row["difference"], row["low"], row["high"]) == (0, 0, 0)
     with pytest.raises(InputError, match="'absent' is neither"):

@@ -30,7 +30,7 @@ class Build:
 
     def flat_params(self) -> dict[str, Any]:
         """Each parameter under its dotted name."""
-        flat = {}
+        flat: dict[str, Any] = {}
         for section, value in self.params.items():
             inner = value if isinstance(value, dict) else {None: value}
             flat |= {section if key is None else f"{section}.{key}": inner[key] for key in inner}

@@ -47,10 +47,10 @@ class Compared:
 
 
 class _Figure(NamedTuple):
-    """A value over `count` things. `statistic` computes it again for a draw of the `units`."""
+    """A value over `size` things. `statistic` computes it again for a draw of the `units`."""
 
     value: float | None = None
-    count: int | None = None
+    size: int | None = None
     units: Sequence[Hashable] = ()
     statistic: measures.Statistic | None = None
 
@@ -77,7 +77,7 @@ def compare_measures(first: Build, second: Build) -> list[Compared]:
             if one.statistic and other.statistic and one.units == other.units:
                 low, high = measures.paired_interval(one.statistic, other.statistic, len(one.units))
         _, name, split, measure = key
-        values, counts = (one.value, other.value), (one.count, other.count)
+        values, counts = (one.value, other.value), (one.size, other.size)
         rows.append(Compared(name, split, measure, *values, *counts, difference, low, high))
     return rows
 
