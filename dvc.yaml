@@ -239,15 +239,20 @@ stages:
       - model/graph/out_offsets.npy
       - model/graph/out_links.npy
       - stages/embed.py
+      - lib/wikined/embedding/finishing.py
       - lib/wikined/embedding/jobs.py
       - lib/wikined/embedding/kernel.py
       - lib/wikined/embedding/matrix.py
+      - lib/wikined/embedding/own_words.py
       - lib/wikined/embedding/params.py
       - lib/wikined/embedding/products.py
+      - lib/wikined/embedding/projection.py
       - lib/wikined/embedding/sampling.py
       - lib/wikined/embedding/simd.py
+      - lib/wikined/embedding/surroundings.py
       - lib/wikined/embedding/tiling.py
       - lib/wikined/embedding/trainer.py
+      - lib/wikined/embedding/word_sums.py
       - lib/wikined/embedding/write_vectors.py
       - lib/wikined/kb/corpus.py
       - lib/wikined/store/arrays.py
@@ -394,7 +399,9 @@ stages:
       - model/usage
       - model/types
       - stages/finder.py
+      - lib/wikined/embedding/surroundings.py
       - lib/wikined/embedding/vectors.py
+      - lib/wikined/embedding/word_sums.py
       - lib/wikined/kb/dictionary.py
       - lib/wikined/kb/entities.py
       - lib/wikined/kb/entity_types.py
@@ -479,7 +486,9 @@ stages:
         - model/types
         - model/finder
         - stages/tune_finder.py
+        - lib/wikined/embedding/surroundings.py
         - lib/wikined/embedding/vectors.py
+        - lib/wikined/embedding/word_sums.py
         - lib/wikined/kb/dictionary.py
         - lib/wikined/kb/entities.py
         - lib/wikined/kb/entity_types.py
@@ -567,7 +576,9 @@ stages:
         - model/types
         - model/finder
         - stages/features.py
+        - lib/wikined/embedding/surroundings.py
         - lib/wikined/embedding/vectors.py
+        - lib/wikined/embedding/word_sums.py
         - lib/wikined/kb/dictionary.py
         - lib/wikined/kb/entities.py
         - lib/wikined/kb/entity_types.py
@@ -638,7 +649,10 @@ stages:
       cmd: ${python} stages/rank.py ${key}
       params:
         - features
-        - rank
+        - rank.trees
+        - rank.learning_rate
+        - rank.depth
+        - rank.seed
       outs:
         - model/rankers/${key}
       deps:
@@ -653,7 +667,9 @@ stages:
         - model/types
         - model/finder
         - stages/rank.py
+        - lib/wikined/embedding/surroundings.py
         - lib/wikined/embedding/vectors.py
+        - lib/wikined/embedding/word_sums.py
         - lib/wikined/kb/dictionary.py
         - lib/wikined/kb/entities.py
         - lib/wikined/kb/entity_types.py
@@ -748,7 +764,9 @@ stages:
         - model/finder
         - model/rankers/${key}
         - stages/rank_study.py
+        - lib/wikined/embedding/surroundings.py
         - lib/wikined/embedding/vectors.py
+        - lib/wikined/embedding/word_sums.py
         - lib/wikined/kb/dictionary.py
         - lib/wikined/kb/entities.py
         - lib/wikined/kb/entity_types.py
@@ -858,7 +876,9 @@ stages:
         - lib/wikined/datasets/turtle.py
         - lib/wikined/datasets/wned.py
         - lib/wikined/datasets/xmlfile.py
+        - lib/wikined/embedding/surroundings.py
         - lib/wikined/embedding/vectors.py
+        - lib/wikined/embedding/word_sums.py
         - lib/wikined/evaluation/error_kinds.py
         - lib/wikined/evaluation/labelled.py
         - lib/wikined/evaluation/measures.py
@@ -954,6 +974,103 @@ stages:
         - lib/wikined/text/surfaces.py
         - lib/wikined/wiki/site.py
 
+  rank_study:
+    foreach: ${datasets}
+    do:
+      desc: What each group of features adds (Table 4)
+      cmd: ${python} stages/rank_study.py ${key}
+      params:
+        - features
+        - rank
+      outs:  # not metrics, of which `dvc exp show` would print a column for each figure
+        - metrics/study/${key}.json
+      deps:
+        - artifacts/examples/${key}.parquet
+        - artifacts/features/${key}.parquet
+        - model/entities
+        - model/words
+        - model/graph
+        - model/dictionary
+        - model/vectors
+        - model/usage
+        - model/types
+        - model/finder
+        - model/rankers/${key}
+        - stages/rank_study.py
+        - lib/wikined/embedding/surroundings.py
+        - lib/wikined/embedding/vectors.py
+        - lib/wikined/embedding/word_sums.py
+        - lib/wikined/kb/dictionary.py
+        - lib/wikined/kb/entities.py
+        - lib/wikined/kb/entity_types.py
+        - lib/wikined/kb/entries.py
+        - lib/wikined/kb/entry_names.py
+        - lib/wikined/kb/graph.py
+        - lib/wikined/kb/stored.py
+        - lib/wikined/kb/tallies.py
+        - lib/wikined/kb/usage.py
+        - lib/wikined/kb/vocabulary.py
+        - lib/wikined/learning/annotated.py
+        - lib/wikined/learning/boosting.py
+        - lib/wikined/learning/completion.py
+        - lib/wikined/learning/examples.py
+        - lib/wikined/learning/feature_table.py
+        - lib/wikined/learning/labelled_names.py
+        - lib/wikined/learning/name_habits.py
+        - lib/wikined/learning/rank_params.py
+        - lib/wikined/learning/slips.py
+        - lib/wikined/learning/stored_documents.py
+        - lib/wikined/learning/study.py
+        - lib/wikined/learning/thinning.py
+        - lib/wikined/learning/training.py
+        - lib/wikined/learning/variations.py
+        - lib/wikined/linking/candidates.py
+        - lib/wikined/linking/catalogue/catalogue.py
+        - lib/wikined/linking/catalogue/context.py
+        - lib/wikined/linking/catalogue/matches.py
+        - lib/wikined/linking/catalogue/passage.py
+        - lib/wikined/linking/documents.py
+        - lib/wikined/linking/evidence.py
+        - lib/wikined/linking/features
+        - lib/wikined/linking/groups.py
+        - lib/wikined/linking/knowledge.py
+        - lib/wikined/linking/labelled_names.py
+        - lib/wikined/linking/mentions/cleaning.py
+        - lib/wikined/linking/mentions/finder.py
+        - lib/wikined/linking/mentions/listed.py
+        - lib/wikined/linking/mentions/people.py
+        - lib/wikined/linking/mentions/proposals.py
+        - lib/wikined/linking/mentions/short_forms.py
+        - lib/wikined/linking/mentions/span_features.py
+        - lib/wikined/linking/mentions/unlinked_words.py
+        - lib/wikined/linking/mentions/whole_text.py
+        - lib/wikined/linking/mentions/words.py
+        - lib/wikined/linking/passage.py
+        - lib/wikined/linking/passage_reader.py
+        - lib/wikined/linking/ranking/forest.py
+        - lib/wikined/linking/ranking/forest_kernel.py
+        - lib/wikined/linking/ranking/ranker.py
+        - lib/wikined/linking/ranking/scorer.py
+        - lib/wikined/linking/readings.py
+        - lib/wikined/linking/recipe.py
+        - lib/wikined/linking/sections.py
+        - lib/wikined/store/arrays.py
+        - lib/wikined/store/batches.py
+        - lib/wikined/store/lines.py
+        - lib/wikined/store/tables.py
+        - lib/wikined/store/textfile.py
+        - lib/wikined/text/characters.py
+        - lib/wikined/text/hashing.py
+        - lib/wikined/text/matching.py
+        - lib/wikined/text/nouns.py
+        - lib/wikined/text/scripts.py
+        - lib/wikined/text/stems.py
+        - lib/wikined/text/surfaces.py
+        - lib/wikined/text/titles.py
+        - lib/wikined/text/tokens.py
+        - lib/wikined/text/typography.py
+        - lib/wikined/wiki/site.py
+
   report:
     desc: Every result in one page
     cmd: ${python} stages/report.py
@@ -969,7 +1086,9 @@ stages:
       - model
       - plots/loss.csv
       - stages/report.py
+      - lib/wikined/embedding/surroundings.py
       - lib/wikined/embedding/vectors.py
+      - lib/wikined/embedding/word_sums.py
       - lib/wikined/evaluation/error_kinds.py
       - lib/wikined/evaluation/measures.py
       - lib/wikined/evaluation/outcomes.py

@@ -15,7 +15,9 @@ stages:
       - model/base
     deps:
       - stages/base.py
+      - lib/wikined/embedding/surroundings.py
       - lib/wikined/embedding/vectors.py
+      - lib/wikined/embedding/word_sums.py
       - lib/wikined/kb/dictionary.py
       - lib/wikined/kb/entities.py
       - lib/wikined/kb/entity_types.py
@@ -74,7 +76,9 @@ stages:
       - ${dump}
       - artifacts/documents/base
       - stages/entries.py
+      - lib/wikined/embedding/surroundings.py
       - lib/wikined/embedding/vectors.py
+      - lib/wikined/embedding/word_sums.py
       - lib/wikined/kb/build_entries.py
       - lib/wikined/kb/dictionary.py
       - lib/wikined/kb/entities.py
@@ -195,7 +199,9 @@ stages:
       - artifacts/documents
       - model/entries
       - stages/catalogue.py
+      - lib/wikined/embedding/surroundings.py
       - lib/wikined/embedding/vectors.py
+      - lib/wikined/embedding/word_sums.py
       - lib/wikined/kb/build_entry_names.py
       - lib/wikined/kb/dictionary.py
       - lib/wikined/kb/entities.py
@@ -280,7 +286,9 @@ stages:
         - artifacts/documents/base
         - artifacts/documents/${key}.parquet
         - stages/tune_base.py
+        - lib/wikined/embedding/surroundings.py
         - lib/wikined/embedding/vectors.py
+        - lib/wikined/embedding/word_sums.py
         - lib/wikined/kb/dictionary.py
         - lib/wikined/kb/entities.py
         - lib/wikined/kb/entity_types.py
@@ -387,7 +395,9 @@ stages:
         - lib/wikined/datasets/turtle.py
         - lib/wikined/datasets/wned.py
         - lib/wikined/datasets/xmlfile.py
+        - lib/wikined/embedding/surroundings.py
         - lib/wikined/embedding/vectors.py
+        - lib/wikined/embedding/word_sums.py
         - lib/wikined/evaluation/error_kinds.py
         - lib/wikined/evaluation/labelled.py
         - lib/wikined/evaluation/measures.py

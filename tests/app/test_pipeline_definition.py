@@ -8,6 +8,7 @@ from ruamel.yaml import YAML
 
 import stage_deps
 from command import ROOT
+from wikined.learning.rank_params import RankParams
 
 PIPELINE = (ROOT / "dvc.yaml").read_text()
 STAGES = {name: stage.get("do", stage) for name, stage in YAML().load(PIPELINE)["stages"].items()}
@@ -63,7 +64,10 @@ def test_the_linker_is_no_dependency_of_the_vectors_or_of_what_they_are_made_fro
 
 def test_the_vectors_depend_only_on_the_code_that_computes_them():
     """A change to any of these files costs a large wiki days, so think before adding one."""
-    computing = "jobs kernel matrix params products sampling simd tiling trainer write_vectors"
+    computing = (
+        "finishing jobs kernel matrix own_words params products projection sampling simd "
+        "surroundings tiling trainer word_sums write_vectors"
+    )
     assert [dep for dep in STAGES["embed"]["deps"] if dep.startswith("lib/")] == [
         *(f"lib/wikined/embedding/{name}.py" for name in computing.split()),
         "lib/wikined/kb/corpus.py",
@@ -78,3 +82,9 @@ def test_ranker_parameters_reach_only_the_ranking_stages():
         if any(str(key).partition(".")[0] == "rank" for key in stage.get("params", []))
     }
     assert readers == {"rank", "rank_study"}
+
+
+def test_the_feature_study_comes_after_the_scores_and_its_switch_fits_no_ranker_again():
+    assert list(STAGES).index("rank_study") > list(STAGES).index("evaluate")
+    fitting = {f"rank.{name}" for name in RankParams.model_fields} - {"rank.study"}
+    assert set(STAGES["rank"]["params"]) == {"features", *fitting}

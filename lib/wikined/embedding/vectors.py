@@ -2,12 +2,17 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from wikined.store.arrays import open_array
 from wikined.store.parts import open_part
 
 
 class Vectors:
-    """Mapped word and entity vectors, by id. One that was never trained has the norm 0."""
+    """Mapped word and entity vectors, by id. One that was never trained has the norm 0.
+
+    `projection` is the matrix of `projection.fit_projection`, or None if the model has none.
+    """
 
     def __init__(self, model: Path) -> None:
         part = open_part(model, "vectors")
@@ -17,3 +22,9 @@ class Vectors:
         self.dim: int = matrix.shape[1]
         self.words, self.entities = matrix[:words], matrix[words:]
         self.word_norms, self.entity_norms = norms[:words], norms[words:]
+        path = part.folder / "projection.npy"
+        self.projection = open_array(path) if path.is_file() else None
+
+    def trained_count(self) -> int:
+        """The number of words and entities that have a vector."""
+        return int(np.count_nonzero(self.word_norms) + np.count_nonzero(self.entity_norms))

@@ -123,7 +123,7 @@ def _shard_table(shard: tuple[Reader[Any], list[tuple[int, Example]]]) -> pa.Tab
 
 
 def _tables(reader: Reader[Any], number: int, example: Example) -> Iterator[pa.Table]:
-    names = features_of(reader.recipe.features)
+    names = features_of(reader.recipe.features, reader.recipe.vectors)
     gold = dict(enumerate(example.entities or ()))
     resolved = gold.keys() - example.unresolved
     for passage in passages_of(reader, example):

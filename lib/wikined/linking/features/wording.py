@@ -5,11 +5,13 @@ A title's *other words* are those that the mention lacks, such as "band" or "nat
 
 import numpy as np
 
+from wikined.embedding.surroundings import surroundings
+from wikined.embedding.word_sums import WordSums, unit, weighted_sums
 from wikined.linking.features.declared import feature
-from wikined.linking.features.loops import paired_dots, strongest, weighted_sums
+from wikined.linking.features.loops import paired_dots, strongest
 from wikined.linking.features.space import Space
 from wikined.linking.passage import Passage
-from wikined.store.arrays import Array
+from wikined.store.arrays import Array, offsets_of
 
 _KEYWORDS = 100
 
@@ -20,26 +22,26 @@ def _fit(passage: Passage, by_mention: Array) -> Array:
     return paired_dots(entities, passage.slot, by_mention, passage.groups.mention)
 
 
-@feature("context", gap=True)
+@feature("context", gap=True, vectors=True)
 def document_fit(passage: Passage) -> Array:
     """The cosine between the candidate and the document's words; rare words count more."""
     space = passage.once(Space)
     return (space.entities @ space.document)[passage.slot]
 
 
-@feature("context", gap=True)
+@feature("context", gap=True, vectors=True)
 def near_fit(passage: Passage) -> Array:
     """The cosine between the candidate and the 20 words on each side of the mention."""
     return _fit(passage, passage.once(Space).near)
 
 
-@feature("context", gap=True)
+@feature("context", gap=True, vectors=True)
 def close_fit(passage: Passage) -> Array:
     """The cosine between the candidate and the three words on each side of the mention."""
     return _fit(passage, passage.once(Space).close)
 
 
-@feature("context", gap=True)
+@feature("context", gap=True, vectors=True)
 def surface_fit(passage: Passage) -> Array:
     """How near the candidate's vector is to the mention's own words."""
     space, (first, last) = passage.once(Space), passage.token_spans
@@ -47,7 +49,7 @@ def surface_fit(passage: Passage) -> Array:
     return _fit(passage, own)
 
 
-@feature("context", gap=True)
+@feature("context", gap=True, vectors=True)
 def keyword_fit(passage: Passage) -> Array:
     """How near the candidate is to the five keywords of the document that fit it best."""
     space, (first, last) = passage.once(Space), passage.token_spans
@@ -58,6 +60,21 @@ def keyword_fit(passage: Passage) -> Array:
     weights = weights.take(keywords, axis=1)
     similarities = space.entities @ space.directions[keywords].T
     return strongest(similarities, weights, passage.slot, passage.groups.mention, 5)
+
+
+@feature("context", gap=True, vectors=True)
+def projected_fit(passage: Passage) -> Array:
+    """How much the words around the mention, by their places, favour a sense like the candidate."""
+    space, vectors = passage.once(Space), passage.knowledge.vectors
+    if vectors.projection is None:
+        return np.full(len(passage.slot), np.nan)
+    # The projection was fitted on text without the words that the vocabulary lacks.
+    is_known = passage.word_ids >= 0
+    sums = WordSums(vectors.words[space.words], space.weights, space.text_words[is_known])
+    places, (first, last) = offsets_of(is_known), passage.token_spans
+    around = surroundings(sums, (places[first], places[last]), (0, places[-1]))
+    favoured = around @ vectors.projection
+    return paired_dots(unit(passage.vectors), passage.slot, favoured, passage.groups.mention)
 
 
 @feature("title words")
@@ -87,21 +104,21 @@ def other_words_nearness(passage: Passage) -> Array:
     return space.other_words.mean(1 / np.sqrt(_distances(space)))
 
 
-@feature("title words", gap=True)
+@feature("title words", gap=True, vectors=True)
 def other_words_document_fit(passage: Passage) -> Array:
     """The cosine between the title's other words and the document."""
     space = passage.once(Space)
     return space.other_words.mean((space.directions @ space.document)[space.other_words.words])
 
 
-@feature("title words", gap=True)
+@feature("title words", gap=True, vectors=True)
 def other_words_near_fit(passage: Passage) -> Array:
     """The cosine between the title's other words and the 20 words on each side of the mention."""
     space = passage.once(Space)
     return _other_words_fit(space, space.near)
 
 
-@feature("title words")
+@feature("title words", vectors=True)
 def other_words_close_fit(passage: Passage) -> Array:
     """The cosine between the title's other words and the three words on each side."""
     space = passage.once(Space)
