@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wikined.learning.examples import read_examples
 from wikined.learning.feature_table import read_features
-from wikined.learning.rank_params import RankParams
+from wikined.learning.rank_params import WikiRankParams
 from wikined.learning.study import Accuracies, study_features
 from wikined.linking.passage_reader import PassageReader
 from wikined.linking.ranking.ranker import Ranker
@@ -13,7 +13,7 @@ from wikined.store.atomic import write_json
 from wikined.store.errors import short_errors
 
 
-def study(name: str, params: RankParams) -> dict[str, Accuracies]:
+def study(name: str, params: WikiRankParams) -> dict[str, Accuracies]:
     table = read_features(Path(f"artifacts/features/{name}.parquet"))
     if not len(table.rows):
         return {}
@@ -24,7 +24,7 @@ def study(name: str, params: RankParams) -> dict[str, Accuracies]:
 
 
 def main(name: str) -> None:
-    params = RankParams.load()
+    params = WikiRankParams.load()
     write_json(Path(f"metrics/study/{name}.json"), study(name, params) if params.study else {})
 
 

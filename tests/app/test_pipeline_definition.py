@@ -86,5 +86,5 @@ def test_ranker_parameters_reach_only_the_ranking_stages():
 
 def test_the_feature_study_comes_after_the_scores_and_its_switch_fits_no_ranker_again():
     assert list(STAGES).index("rank_study") > list(STAGES).index("evaluate")
-    fitting = {f"rank.{name}" for name in RankParams.model_fields} - {"rank.study"}
+    fitting = {f"rank.{name}" for name in RankParams.model_fields}
     assert set(STAGES["rank"]["params"]) == {"features", *fitting}

@@ -11,7 +11,6 @@ from wikined.datasets.titles import title_from_url
 from wikined.datasets.turtle import parse_turtle
 from wikined.linking.documents import Document, Span
 from wikined.store.errors import InputError
-from wikined.store.lines import fault
 from wikined.store.records import OnFault, refuse
 from wikined.store.textfile import read_text
 

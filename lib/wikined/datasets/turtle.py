@@ -6,8 +6,8 @@ import re
 from rdflib import Graph, URIRef
 from rdflib.plugins.parsers.notation3 import BadSyntax, RDFSink, SinkParser
 
-from wikined.store.lines import fault
 from wikined.store.errors import InputError
+from wikined.store.lines import fault
 
 LONGEST_IRI = 2_000  # each use of a prefix copies it
 

@@ -6,7 +6,7 @@ from wikined.store.params import Params
 
 
 class RankParams(Params):
-    """The boosted trees of each step (the paper's η, β and ξ), and the study's switch."""
+    """The boosted trees of each step (the paper's η, β and ξ)."""
 
     section = "rank"
 
@@ -14,4 +14,9 @@ class RankParams(Params):
     learning_rate: float = Field(gt=0, le=1)
     depth: int = Field(ge=1, le=10)
     seed: int = Field(ge=0, lt=2**31)
+
+
+class WikiRankParams(RankParams):
+    """The build of a wiki also has the feature study, and its switch."""
+
     study: bool

@@ -21,7 +21,7 @@ from wikined.kb.params import DictionaryParams, EntitiesParams, SplitParams, Voc
 from wikined.learning.base import BaseParams
 from wikined.learning.catalogue.params import CatalogueParams
 from wikined.learning.feature_params import FeatureParams
-from wikined.learning.rank_params import RankParams
+from wikined.learning.rank_params import RankParams, WikiRankParams
 from wikined.linking.ranking.ranker import DEFAULT_RANKER
 from wikined.store.errors import InputError
 from wikined.store.parallel.threads import thread_count
@@ -39,7 +39,7 @@ SECTIONS: tuple[type[Params], ...] = (
     DictionaryParams,
     EmbedParams,
     FeatureParams,
-    RankParams,
+    WikiRankParams,
 )
 
 _READERS: dict[str, Callable[[Path], object]] = {

@@ -11,7 +11,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from wikined.app.cli import VERSION
+from wikined import __version__
 from wikined.app.project import repository
 from wikined.app.project.dumps import LINKS
 from wikined.app.project.files import DOWNLOADS
@@ -33,7 +33,7 @@ def fetch(arguments: Namespace, project: Path) -> Dump:
             "e-mail address or web page with --contact.",
             file=sys.stderr,
         )
-    with closing(Server(arguments.mirror or MIRROR, user_agent(VERSION, contact))) as server:
+    with closing(Server(arguments.mirror or MIRROR, user_agent(__version__, contact))) as server:
         dump = choose_dump(server, arguments.wiki, arguments.date, project / DOWNLOADS)
         download(server, dump, project / DOWNLOADS)
     if dump.page_props is None:
