@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from wikined.embedding.lookup import Embeddings, Entity
     from wikined.linking.linker import Linker
-    from wikined.linking.results import Candidate, Contribution, Explanation, Mention, Pull
+    from wikined.linking.results import Candidate, Contribution, Explanation, Mention, Pull, Reason
     from wikined.store.errors import InputError
 
 __version__ = "0.1.0"  # both pyproject.toml files read it
@@ -24,6 +24,7 @@ __all__ = [
     "Linker",
     "Mention",
     "Pull",
+    "Reason",
 ]
 
 # Imported on first use, so that a stage depends only on the code that it runs.
@@ -33,7 +34,8 @@ _HOMES = {
     "InputError": "wikined.store.errors",
     "Linker": "wikined.linking.linker",
     **dict.fromkeys(
-        ["Candidate", "Contribution", "Explanation", "Mention", "Pull"], "wikined.linking.results"
+        ["Candidate", "Contribution", "Explanation", "Mention", "Pull", "Reason"],
+        "wikined.linking.results",
     ),
 }
 

@@ -17,14 +17,6 @@ from command import environment
 
 pytest.importorskip("fastapi")
 
-_PROGRAM = """
-from pathlib import Path
-from wikined.app.server.run import serve
-from wikined.store.errors import short_errors
-with short_errors():
-    serve(Path({model!r}), "127.0.0.1", 0, **{options!r})
-"""
-
 
 @dataclass
 class Server:
@@ -50,8 +42,7 @@ def eventually(condition, seconds=180):
 def serving(model, **options):
     """Yield a Server. Whatever it was sent, it must log no traceback, and leave no worker."""
     command = [sys.executable, "-m", "wikined", "serve", "--model", model, "--port", "0"]
-    if options:
-        command[1:] = ["-c", _PROGRAM.format(model=str(model), options=options)]
+    command += [f"--{name}={value}" for name, value in options.items()]
     with NamedTemporaryFile("w+") as file:
         process = subprocess.Popen(command, env=environment(), stderr=file)
         log = Path(file.name).read_text

@@ -122,10 +122,9 @@ def _summary(mention: Row) -> tuple[str, ...]:
 
 def _reasons(mention: Row) -> Iterator[tuple[str, str]]:
     explanation = mention["explanation"]
-    features = sorted(explanation["features"], key=lambda feature: -abs(feature["added"]))
     reasons = {
         "candidates": [f"{c['entity']} {c['confidence']:.2f}" for c in mention["candidates"]],
-        "features": [f"{feature['feature']} {feature['added']:+.2f}" for feature in features],
+        "reasons": [f"{one['meaning']} {one['advantage']:+.2f}" for one in explanation["reasons"]],
         "words": [f"{word['name']} {word['pull']:+.2f}" for word in explanation["words"]],
         "entities": [f"{other['name']} {other['pull']:+.2f}" for other in explanation["entities"]],
     }

@@ -1,6 +1,5 @@
 """Taking what a build needs from a finished model, which is only read."""
 
-import hashlib
 from pathlib import Path
 
 import numpy as np
@@ -35,12 +34,6 @@ class BaseParams(Params):
     model: str | None = Field(min_length=1)
     digest: str | None
     entities: bool
-
-
-def digest_of(model: Path) -> str:
-    """A digest of all parts of a model."""
-    ids = " ".join(open_part(model, name).id for name in part_names(model))
-    return "sha256-" + hashlib.sha256(ids.encode()).hexdigest()[:16]
 
 
 def copy_base(params: BaseParams, wiki: Path, catalogue: Path) -> None:

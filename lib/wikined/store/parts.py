@@ -4,6 +4,7 @@ Each stage writes its own part of ``model/``, so an interrupted rebuild or a car
 leave parts of different builds side by side. Opening a part detects that.
 """
 
+import hashlib
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -121,6 +122,12 @@ def part_names(model: Path) -> list[str]:
         else:
             names += [f"{folder.name}/{inner}" for inner in part_names(folder)]
     return names
+
+
+def model_digest(model: Path) -> str:
+    """A digest of all parts of a model."""
+    ids = " ".join(open_part(model, name).id for name in part_names(model))
+    return hashlib.sha256(ids.encode()).hexdigest()[:16]
 
 
 def _source_id(model: Path, source: str) -> str:

@@ -10,10 +10,10 @@ from ruamel.yaml import YAML
 from wikined.app.project import files
 from wikined.app.project.dumps import check_project_is_outside, dump_files
 from wikined.app.project.files import PARAMS, PIPELINE
-from wikined.learning.base import digest_of
 from wikined.linking.linker import Linker
 from wikined.store.errors import InputError
 from wikined.store.params import read_params
+from wikined.store.parts import model_digest
 from wikined.wiki.catalogue import are_linked_pages, is_table
 
 
@@ -62,4 +62,4 @@ def base_parameters(base: Path, project: Path) -> dict[str, str]:
     if base.resolve().is_relative_to(project.resolve()):
         raise InputError(f"--base {base} lies inside --out {project}; choose another folder")
     Linker(base)
-    return {"model": str(base.resolve()), "digest": digest_of(base)}
+    return {"model": str(base.resolve()), "digest": f"sha256-{model_digest(base)}"}

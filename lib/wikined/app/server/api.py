@@ -42,9 +42,14 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 _Name = Annotated[str | None, Query(max_length=MAX_NAME_CHARACTERS)]
 
 
-def create_app(model: Path, ranker: str | None = None, threshold: float | None = None) -> FastAPI:
+def create_app(
+    model: Path,
+    ranker: str | None = None,
+    threshold: float | None = None,
+    corrections: Path | None = None,
+) -> FastAPI:
     """Open a model and build the application around it."""
-    served = ServedModel(model, ranker or DEFAULT_RANKER, threshold)
+    served = ServedModel(model, ranker or DEFAULT_RANKER, threshold, corrections)
     served.warm_up()
     # FastAPI's own documentation pages load their scripts from elsewhere.
     app = FastAPI(title="wikined", version="1", docs_url=None, redoc_url=None, responses=_REFUSALS)

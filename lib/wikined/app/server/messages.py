@@ -114,7 +114,7 @@ class ModelFacts(BaseModel):
     """What is being served."""
 
     id: str = Field(description="A digest of the model's content.")
-    wiki: str
+    wiki: str | None = Field(description="Null for a catalogue without a wiki.")
     language: str
     entities: int
     words: int

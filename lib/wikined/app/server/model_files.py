@@ -8,6 +8,8 @@ from typing import NamedTuple, Self
 
 from wikined.store.manifest import MANIFEST
 
+_DEEPEST_PART = 3  # base/rankers/NAME
+
 
 class _Stamp(NamedTuple):
     inode: int
@@ -26,7 +28,8 @@ class ModelFiles:
     def of(cls, model: Path) -> Self:
         """Look at each file of the model."""
         folder = model.resolve()
-        manifests = (*folder.glob(f"[!.]*/{MANIFEST}"), *folder.glob(f"[!.]*/[!.]*/{MANIFEST}"))
+        depths = ("[!.]*/" * depth for depth in range(1, _DEEPEST_PART + 1))
+        manifests = (path for depth in depths for path in folder.glob(depth + MANIFEST))
         paths = [
             str(Path(parent, name))
             for manifest in manifests

@@ -9,6 +9,7 @@ import uvicorn
 
 from wikined.app.server.front import Front
 from wikined.app.server.worker import Settings
+from wikined.kb.entries import has_entries
 from wikined.store.errors import InputError
 from wikined.store.parts import open_part
 
@@ -19,6 +20,7 @@ def serve(
     port: int,
     *,
     ranker: str | None = None,
+    corrections: Path | None = None,
     workers: int = 1,
     threshold: float | None = None,
 ) -> None:
@@ -28,8 +30,9 @@ def serve(
     """
     if workers < 1:
         raise InputError(f"the server needs at least 1 worker, not {workers}")
-    open_part(model, "entities")  # a folder that is no model is refused before any worker starts
-    front = Front(Settings(model, ranker, threshold), workers)
+    if not has_entries(model):  # a folder that is no model is refused before any worker starts
+        open_part(model, "entities")
+    front = Front(Settings(model, ranker, threshold, corrections), workers)
     with _listen(host, port) as listener:
         name = f"[{host}]" if listener.family == socket.AF_INET6 else host
         greeting = f"Serving {model} at http://{name}:{listener.getsockname()[1]}/"

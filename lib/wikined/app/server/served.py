@@ -1,6 +1,5 @@
 """The model as it is served: its linker, its vectors and what a client may know of it."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from pathlib import Path
@@ -10,10 +9,11 @@ from wikined.app.server.limits import check_candidates, check_documents, check_s
 from wikined.app.server.messages import Document, ExplainRequest, LinkOptions, ModelFacts
 from wikined.embedding.lookup import Embeddings
 from wikined.kb.entities import EntityTable
+from wikined.kb.entries import Entries, has_entries
 from wikined.linking.linker import DEFAULT_THRESHOLD, Linker
 from wikined.linking.results import Candidate, Explanation, Mention
 from wikined.store.errors import InputError
-from wikined.store.parts import open_part, part_names
+from wikined.store.parts import has_part, model_digest, open_part
 
 # What a linked mention repeats of its best candidate.
 _OF_THE_ENTITY = {field.name for field in fields(Mention)}.intersection(
@@ -24,27 +24,37 @@ _OF_THE_ENTITY = {field.name for field in fields(Mention)}.intersection(
 class ServedModel:
     """A linker behind the server's limits. `threshold` is for the requests that name none."""
 
-    def __init__(self, model: Path, ranker: str, threshold: float | None) -> None:
-        self._linker = Linker(model, ranker=ranker)
-        self.embeddings = Embeddings(model)
-        self._entities = EntityTable(model)
-        vectors = open_part(model, "vectors").facts
-        part_ids = " ".join(open_part(model, name).id for name in part_names(model))
+    def __init__(
+        self, model: Path, ranker: str, threshold: float | None, corrections: Path | None
+    ) -> None:
+        self._linker = Linker(model, ranker=ranker, corrections=corrections)
+        wiki = EntityTable(model) if has_part(model, "entities") else None
+        entries = Entries(model) if has_entries(model) else None
+        self._embeddings = Embeddings(model) if wiki else None
+        self._first_titles = [table.title(0) for table in (wiki, entries) if table]
+        vectors = open_part(model, "vectors").facts if wiki else {}
         self.facts = ModelFacts(
-            id=hashlib.sha256(part_ids.encode()).hexdigest()[:16],
-            wiki=self._entities.site.name,
-            language=self._entities.site.language,
-            entities=len(self._entities),
-            words=vectors["words"],
-            dim=vectors["dim"],
+            id=model_digest(model),
+            wiki=wiki.site.name if wiki else None,
+            language=wiki.site.language if wiki else Entries(model).language,
+            entities=len(wiki or ()) + len(entries or ()),
+            words=vectors.get("words", 0),
+            dim=vectors.get("dim", 0),
             ranker=ranker,
             threshold=DEFAULT_THRESHOLD if threshold is None else threshold,
         )
 
+    @property
+    def embeddings(self) -> Embeddings:
+        """The vectors of the wiki's words and entities."""
+        if self._embeddings is None:
+            raise InputError("this model is a catalogue, whose entries have no neighbors")
+        return self._embeddings
+
     def warm_up(self) -> None:
         """Load or compile the code that a request needs, and prove that the model answers."""
-        title = self._entities.title(0)
-        self._linker.explain(f"{title}, 1", (0, len(title)))
+        for title in self._first_titles:
+            self._linker.explain(f"{title}, 1", (0, len(title)))
 
     def link(self, documents: Sequence[Document], options: LinkOptions) -> list[list[Mention]]:
         """The mentions of each document."""

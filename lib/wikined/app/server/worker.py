@@ -21,6 +21,7 @@ class Settings:
     model: Path
     ranker: str | None
     threshold: float | None
+    corrections: Path | None = None
 
 
 class Request(NamedTuple):
@@ -75,7 +76,7 @@ def answer(settings: Settings, request: Request) -> Answer:
 def _routes(settings: Settings) -> ASGIApp:
     from wikined.app.server.api import create_app  # the front process never loads the linker
 
-    return create_app(settings.model, settings.ranker, settings.threshold)
+    return create_app(settings.model, settings.ranker, settings.threshold, settings.corrections)
 
 
 @cache

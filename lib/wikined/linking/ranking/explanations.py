@@ -26,19 +26,34 @@ GROUP_MEANINGS = {
 }
 _PULLS = 8
 
+_Pulls = tuple[Pull, ...]
+
 
 def explain(
     ranker: Ranker, passage: Rows, ranking: Ranking, rows: Array, mention: Mention
 ) -> Explanation:
     """Explain the decision among one mention's `rows`, of which the first is the best."""
+    winner, *rivals = rows
+    baseline, features = _contributions(ranker, ranking.rows[rows[:2]])
+    words, entities = _pulls(passage, ranking, rows) if isinstance(passage, Passage) else ((), ())
+    return Explanation(
+        mention=mention,
+        score=float(ranking.scores[winner]),
+        baseline=float(baseline),
+        features=tuple(sorted(features, key=lambda feature: -abs(feature.added))),
+        words=words,
+        entities=entities,
+        runner_up=passage.titles[passage.slot[rivals[0]]] if rivals else None,
+        reasons=_reasons(features),
+        read_as=passage.surfaces[passage.groups.mention[winner]],
+    )
+
+
+def _pulls(passage: Passage, ranking: Ranking, rows: Array) -> tuple[_Pulls, _Pulls]:
+    """The words and the other entities that are nearer to the winner than to its rivals."""
     groups = passage.groups
     winner, *rivals = rows
     place = groups.mention[winner]
-    baseline, features = _contributions(ranker, ranking.rows[rows[:2]])
-
-    if not isinstance(passage, Passage):
-        ordered = tuple(sorted(features, key=lambda feature: -abs(feature.added)))
-        return Explanation(mention, float(ranking.scores[winner]), float(baseline), ordered, (), ())
     space = passage.once(Space)
     direction = space.entities[passage.slot[winner]].astype(np.float64)
     if rivals:
@@ -48,21 +63,12 @@ def explain(
     words = np.setdiff1d(space.text_words, space.text_words[first:last])
     words = words[space.words[words] >= 0]
     slots = np.setdiff1d(passage.slot[groups.winners(ranking.scores)], passage.slot[winner])
-    return Explanation(
-        mention=mention,
-        score=float(ranking.scores[winner]),
-        baseline=float(baseline),
-        features=tuple(sorted(features, key=lambda feature: -abs(feature.added))),
-        words=_strongest(
+    return (
+        _strongest(
             [passage.knowledge.vocabulary.word(word) for word in space.words[words].tolist()],
             space.weights[words] * (space.directions[words] @ direction),
         ),
-        entities=_strongest(
-            [passage.titles[slot] for slot in slots], space.entities[slots] @ direction
-        ),
-        runner_up=passage.titles[passage.slot[rivals[0]]] if rivals else None,
-        reasons=_reasons(features),
-        read_as=passage.surfaces[place],
+        _strongest([passage.titles[slot] for slot in slots], space.entities[slots] @ direction),
     )
 
 
@@ -109,6 +115,6 @@ def _reasons(features: list[Contribution]) -> tuple[Reason, ...]:
     return tuple(sorted(reasons, key=lambda reason: -reason.advantage))
 
 
-def _strongest(names: list[str], pulls: Array) -> tuple[Pull, ...]:
+def _strongest(names: list[str], pulls: Array) -> _Pulls:
     order = np.argsort(-pulls, kind="stable")[:_PULLS]
     return tuple(Pull(names[place], float(pulls[place])) for place in order if pulls[place] > 0)

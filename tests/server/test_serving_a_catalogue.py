@@ -1,0 +1,32 @@
+"""A catalogue without a wiki, and corrections, behind the server."""
+
+import pytest
+from serving import serving
+
+TEXT = "Orla Fenwick restarted the database on DB_PROD_01 and DB_PROD_02."
+
+
+@pytest.fixture(scope="module")
+def client(things_model, tmp_path_factory):
+    corrections = tmp_path_factory.mktemp("corrections") / "corrections.csv"
+    corrections.write_text("action,name,entity\nblock,DB_PROD_02,\n")
+    with serving(things_model, corrections=corrections) as server:
+        yield server.client
+
+
+def test_entries_are_linked_as_the_corrections_allow(client):
+    mentions = client.post("/link", json={"text": TEXT}).json()["mentions"]
+    assert [one["entity_id"] for one in mentions] == ["e-2", "007"]
+
+
+def test_a_choice_between_namesakes_is_explained(client):
+    why = client.post("/explain", json={"text": TEXT, "span": [0, 12]}).json()
+    assert why["runner_up"] == "Orla Fenwick [e-1]"
+    assert why["reasons"][0]["group"] == "context"
+
+
+def test_the_facts_and_the_neighbors_say_that_there_is_no_wiki(client):
+    facts = client.get("/model").json()
+    assert (facts["wiki"], facts["entities"], facts["language"]) == (None, 9, "en")
+    answer = client.get("/neighbors", params={"entity": "Thames Office"})
+    assert answer.status_code == 422 and "catalogue" in answer.json()["detail"]
