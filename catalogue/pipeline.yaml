@@ -169,6 +169,7 @@ stages:
         - lib/wikined/kb/entity_types.py
         - lib/wikined/kb/entries.py
         - lib/wikined/kb/known_entities.py
+        - lib/wikined/kb/redirects.py
         - lib/wikined/kb/stored.py
         - lib/wikined/learning/stored_documents.py
         - lib/wikined/linking/documents.py
@@ -179,6 +180,8 @@ stages:
         - lib/wikined/store/tables.py
         - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
+        - lib/wikined/text/columns.py
+        - lib/wikined/text/hashing.py
         - lib/wikined/text/scripts.py
         - lib/wikined/text/surfaces.py
         - lib/wikined/wiki/site.py

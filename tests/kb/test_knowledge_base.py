@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from small_kb import build_kb, contents, page, with_blank_pages
 
-from wikined.kb import name_rows, pages, spill
+from wikined.kb import name_rows, spill
 from wikined.kb.build_wikidata import build_wikidata
 from wikined.kb.corpus import Corpus
 from wikined.kb.dictionary import Dictionary
@@ -12,6 +12,7 @@ from wikined.kb.params import SplitParams
 from wikined.kb.split import assign_roles
 from wikined.kb.vocabulary import Vocabulary
 from wikined.store.errors import InputError
+from wikined.store.parallel import shards
 
 PLANET, ELEMENT = "Mercury (planet)", "Mercury (element)"
 PAGES = [
@@ -200,9 +201,10 @@ def test_japanese_names_are_found_without_spaces(tmp_path):
 def test_shards_and_merging_in_steps_change_no_byte(model, tmp_path, monkeypatch, on_processes):
     monkeypatch.setattr(name_rows, "_BYTES_PER_RANGE", 600)
     monkeypatch.setattr(spill, "_FEWEST_TO_MERGE", 1)
+    monkeypatch.setattr(shards, "_MOST_GROUPS", 4)
     monkeypatch.setenv("WIKINED_THREADS", "2")
     if on_processes:
-        monkeypatch.setattr(pages, "_MOST_SHARDS_FOR_THREADS", 0)
+        monkeypatch.setattr(shards, "_MOST_SHARDS_FOR_THREADS", 0)
     build_kb(tmp_path, with_blank_pages(PAGES), REDIRECTS, shards=14)
     assert contents(tmp_path) == contents(model.parent)
 

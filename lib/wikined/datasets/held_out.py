@@ -1,15 +1,20 @@
 """The held-out pages of the wiki as a labelled set: their editors' links are the gold."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
-import pyarrow as pa
-import pyarrow.compute as pc
+import numpy as np
 import pyarrow.parquet as pq
 
 from wikined.kb.entities import EntityTable
+from wikined.kb.redirects import RedirectHashes
 from wikined.linking.documents import SPLITS, Document
-from wikined.store.tables import shard_paths
+from wikined.store.arrays import Array
+from wikined.store.parallel.shards import in_groups, map_light
+from wikined.store.tables import read_column, shard_paths
+from wikined.text.columns import hash_column
+from wikined.text.surfaces import EXACT
 
 
 def read_held_out(
@@ -22,7 +27,7 @@ def read_held_out(
     ambiguous = _disambiguation_titles(articles, redirects)
 
     def gold(target: str) -> str | None:
-        return None if target in ambiguous and entities.find(target) < 0 else target
+        return None if EXACT.hash(target) in ambiguous and entities.find(target) < 0 else target
 
     documents = []
     for shard, role_of_row in sorted(roles.items()):
@@ -36,14 +41,13 @@ def read_held_out(
     return documents
 
 
-def _disambiguation_titles(articles: Path, redirects: Path) -> set[str]:
-    """The titles of disambiguation pages, and of the redirects to them."""
-    titles: set[str] = set()
-    for shard in shard_paths(articles):
-        table = pq.ParquetFile(shard).read(["title", "disambiguation"])
-        titles.update(table["title"].filter(table["disambiguation"]).to_pylist())
-    targets = pa.array(titles, pa.string())
-    for shard in shard_paths(redirects):
-        table = pq.ParquetFile(shard).read()
-        titles.update(table["title"].filter(pc.is_in(table["target"], targets)).to_pylist())
-    return titles
+def _disambiguation_titles(articles: Path, redirects: Path) -> set[int]:
+    """The hashes of the titles of disambiguation pages, and of the redirects to them."""
+    marked = map_light(_marked_titles, in_groups(shard_paths(articles.absolute())))
+    titles, hashes = np.concatenate(list(marked)), RedirectHashes.read(redirects)
+    return {*titles.tolist(), *hashes.titles[np.isin(hashes.targets, titles)].tolist()}
+
+
+def _marked_titles(paths: Sequence[Path]) -> Array:
+    titles = read_column(paths, "title").filter(read_column(paths, "disambiguation"))
+    return hash_column(EXACT, titles)

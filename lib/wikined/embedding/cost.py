@@ -10,10 +10,10 @@ import psutil
 from wikined.embedding.matrix import row_width
 from wikined.embedding.params import EmbedParams
 from wikined.store.errors import InputError
+from wikined.store.parallel.limits import memory_limit
 
 _SMALL_WIKI_ROWS = 10_000
 _MEMORY_SHARE = 0.85  # the rest is for the corpus's pages and for other programs
-_CGROUP_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 @dataclass(frozen=True)
@@ -54,10 +54,8 @@ def check_dim(params: EmbedParams, folder: Path) -> None:
 
 
 def available_memory() -> int:
-    """Bytes that this process can take, within its container's limit if there is one."""
-    limit = _CGROUP_LIMIT.read_text().strip() if _CGROUP_LIMIT.is_file() else ""
-    available = int(psutil.virtual_memory().available)
-    return min(available, int(limit)) if limit.isdecimal() else available
+    """Bytes that this process can take, within the limit of its container or job."""
+    return int(min(psutil.virtual_memory().available, memory_limit()))
 
 
 def _free_disk(folder: Path) -> int:

@@ -1,7 +1,8 @@
 """Gathering the names of the entities from titles, redirects, anchors and the pages' own words."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -11,21 +12,29 @@ import pyarrow as pa
 from wikined.kb.derived_names import name_words, short_titles, without_qualifier
 from wikined.kb.entities import EntityTable
 from wikined.kb.link_probability import write_link_probabilities
-from wikined.kb.name_rows import merged_runs, name_rows, save_run, write_surface_table
+from wikined.kb.name_rows import (
+    KeyRange,
+    by_falling_count,
+    name_rows,
+    save_run,
+    write_surface_table,
+)
 from wikined.kb.pages import (
+    HeldOutAliases,
     KbShard,
-    held_out_aliases,
     link_spans,
-    map_kb,
     read_kb_shards,
     resolve,
+    title_column,
     unnest,
 )
 from wikined.kb.params import DictionaryParams
-from wikined.kb.redirects import redirect_column
-from wikined.kb.spill import distinct, save_array, scratch_folder
+from wikined.kb.redirects import redirect_groups
+from wikined.kb.spill import distinct, save_array, scratch_folder, sum_by_key
 from wikined.store.arrays import Array, open_array
+from wikined.store.parallel.shards import in_groups, map_light
 from wikined.store.parts import write_part
+from wikined.store.tables import read_column
 from wikined.text.characters import Texts
 from wikined.text.columns import hash_column, texts_of
 from wikined.text.hashing import hash_texts, prefix_hashes
@@ -34,6 +43,7 @@ from wikined.text.surfaces import CASED, LOOSE, LOWER, NAME_FORMS_VERSION
 
 _ENTITIES_PER_NAME_WORD = 30
 _TITLES_PER_BATCH = 50_000
+_TABLES = ("surfaces", "cased", "loose", "names", "name_words")
 
 
 def build_dictionary(
@@ -53,26 +63,26 @@ def build_dictionary(
         write_part(model, "dictionary", ["entities"], facts) as folder,
     ):
         entity_counts = np.zeros(len(entities), np.int64)
-        for linked in map_kb(partial(_gather_pages, model.absolute(), scratch), shards, "anchors"):
-            np.add.at(entity_counts, linked, 1)
-        batches = range(0, len(entities), _TITLES_PER_BATCH)
-        list(map_kb(partial(_gather_titles, model.absolute(), scratch), batches, "titles"))
-        _gather_redirects(entities, redirects, scratch)
-        for number, aliases in enumerate(held_out_aliases(articles, pages)):
-            run = _Run()
-            run.add_derived(*aliases)
-            run.save(scratch, f"aliases-{number}")
+        gather = partial(_gather_pages, model.absolute(), scratch)
+        for linked, counts in map_light(gather, in_groups(shards), "anchors"):
+            entity_counts[linked] += counts
         np.save(folder / "entity_counts.npy", entity_counts)
         facts["anchors"] = int(entity_counts.sum())
+        _gather_other_names(articles, pages, redirects, model.absolute(), scratch)
 
-        for table in ("surfaces", "cased", "loose"):
-            facts[table] = write_surface_table(folder / table, merged_runs(scratch / table))
-        for table, most in (("names", None), ("name_words", _ENTITIES_PER_NAME_WORD)):
-            rows = _counting_entities(merged_runs(scratch / table), entity_counts)
-            facts[table] = write_surface_table(folder / table, rows, most)
-
+        ranges = [
+            one for table in (*_TABLES, "phrases") for one in KeyRange.covering(scratch / table)
+        ]
+        merged = map_light(partial(_merge, folder.absolute()), ranges, "names")
         phrases = (folder / "phrases").absolute()
-        is_title = _write_phrases(phrases, scratch)
+        for table, pairs in groupby(
+            zip(ranges, merged, strict=True), lambda pair: pair[0].folder.name
+        ):
+            batches = (rows for _, rows in pairs)
+            if table in _TABLES:
+                facts[table] = write_surface_table(folder / table, batches)
+            else:
+                is_title = _write_phrases(phrases, batches, scratch)
         path, language = folder / "link_probabilities.npy", entities.site.language
         write_link_probabilities(path, shards, phrases, is_title, language, params.smoothing)
     return facts
@@ -124,9 +134,16 @@ class _Run:
         return keys
 
 
-def _gather_pages(model: Path, scratch: Path, shard: KbShard) -> Array:
-    """Save the names that a shard's pages give, and return the entity of each of its anchors."""
+def _gather_pages(model: Path, scratch: Path, shards: Sequence[KbShard]) -> tuple[Array, Array]:
+    """Save the names that some shards' pages give. Return the linked entities and their counts."""
     entities, run = EntityTable(model), _Run()
+    anchors = np.concatenate([_add_pages(run, entities, shard) for shard in shards])
+    run.save(scratch, shards[0].path.stem)
+    return sum_by_key(anchors, np.ones(len(anchors), np.int32))
+
+
+def _add_pages(run: _Run, entities: EntityTable, shard: KbShard) -> Array:
+    """Add the names that a shard's pages give, and return the entity of each of its anchors."""
     table = shard.read("title", "text", "links", "outside_links", "aliases", "disambiguation")
     prose, outside = unnest(table, "links"), unnest(table, "outside_links")
     linked = [resolve(entities, links.items.field("target")) for links in (prose, outside)]
@@ -139,41 +156,64 @@ def _gather_pages(model: Path, scratch: Path, shard: KbShard) -> Array:
     entries = table["disambiguation"].to_numpy()[prose.pages]
     ambiguous = table["title"].combine_chunks().take(prose.pages[entries])
     run.add_derived(without_qualifier(ambiguous), linked[0][entries])
-    run.save(scratch, shard.path.stem)
     anchors = np.concatenate(linked)
     return anchors[anchors >= 0]
 
 
-def _gather_titles(model: Path, scratch: Path, first: int) -> None:
-    """Save the names that a batch of titles gives, from entity `first` on."""
-    stored = EntityTable(model).titles
-    buffers = pa.py_buffer(stored.offsets), pa.py_buffer(stored.utf8)
-    all_titles = pa.LargeStringArray.from_buffers(len(stored), *buffers)
-    run, titles = _Run(), all_titles[first : first + _TITLES_PER_BATCH]
+def _gather_other_names(
+    articles: Path, pages: Path, redirects: Path, model: Path, scratch: Path
+) -> None:
+    """Save the names that titles, redirects and the aliases of held-out pages give."""
+    firsts = range(0, len(EntityTable(model)), _TITLES_PER_BATCH)
+    aliases = in_groups(HeldOutAliases.by_shard(articles, pages))
+    adders = [
+        *(partial(_add_titles, model, first) for first in firsts),
+        *(partial(_add_redirects, model, paths) for paths in redirect_groups(redirects)),
+        *(partial(_add_aliases, group) for group in aliases),
+    ]
+    list(map_light(partial(_gather, scratch), list(enumerate(adders)), "titles"))
+
+
+def _gather(scratch: Path, task: tuple[int, Callable[[_Run], None]]) -> None:
+    number, add_to = task
+    run = _Run()
+    add_to(run)
+    run.save(scratch, f"other-{number}")
+
+
+def _add_titles(model: Path, first: int, run: _Run) -> None:
+    """Add the names that a batch of titles gives, from entity `first` on."""
+    titles = title_column(EntityTable(model))[first : first + _TITLES_PER_BATCH]
     run.add_titles(titles, first + np.arange(len(titles)))
     for rows, names in short_titles(titles):
         run.add_derived(names, first + rows)
     for rows, words in name_words(titles):
         run.add_name_words(words, first + rows)
-    run.save(scratch, f"titles-{first}")
 
 
-def _gather_redirects(entities: EntityTable, redirects: Path, scratch: Path) -> None:
-    for number, titles in enumerate(redirect_column(redirects, "title")):
-        run = _Run()
-        run.add_titles(titles, resolve(entities, titles))
-        run.save(scratch, f"redirects-{number}")
+def _add_redirects(model: Path, paths: Sequence[Path], run: _Run) -> None:
+    titles = read_column(paths, "title")
+    run.add_titles(titles, resolve(EntityTable(model), titles))
 
 
-def _counting_entities(batches: Iterator[Array], entity_counts: Array) -> Iterator[Array]:
-    for rows in batches:
-        rows["count"] = entity_counts[rows["entity"]]
-        yield rows
+def _add_aliases(shards: Sequence[HeldOutAliases], run: _Run) -> None:
+    for shard in shards:
+        run.add_derived(*shard.read())
 
 
-def _write_phrases(folder: Path, scratch: Path) -> Array:
+def _merge(part: Path, keys: KeyRange) -> Array:
+    """A range of a table, as it is stored. Derived names count all anchors of their entities."""
+    rows, table = keys.merged(), keys.folder.name
+    if table in ("names", "name_words"):
+        rows["count"] = open_array(part / "entity_counts.npy")[rows["entity"]]
+    if table == "phrases":
+        return rows
+    return by_falling_count(rows, _ENTITIES_PER_NAME_WORD if table == "name_words" else None)
+
+
+def _write_phrases(folder: Path, merged: Iterator[Array], scratch: Path) -> Array:
     """Write the names to look for in text; return which are more than just an anchor."""
-    batches = [(rows["key"].copy(), rows["count"] > 0) for rows in merged_runs(scratch / "phrases")]
+    batches = [(rows["key"].copy(), rows["count"] > 0) for rows in merged]
     keys, is_title = (np.concatenate(column) for column in zip(*batches, strict=True))
     del batches
     prefixes = map(open_array, (scratch / "prefixes").glob("[!.]*.npy"))

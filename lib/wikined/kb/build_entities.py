@@ -1,8 +1,7 @@
 """Deciding what the entities are, and which role each page has."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,22 +10,23 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from wikined.kb.pages import PAGES, KbShard, link_targets, map_kb, read_kb_shards
+from wikined.kb.pages import PAGES, KbShard, link_targets, read_kb_shards
 from wikined.kb.params import EntitiesParams, SplitParams
-from wikined.kb.redirects import NOWHERE, Redirects, redirect_column, redirect_hashes
-from wikined.kb.spill import scratch_folder, spell_out, total_counts
+from wikined.kb.redirects import NOWHERE, RedirectHashes, Redirects, redirect_groups
+from wikined.kb.spill import save_array, scratch_folder, spell_out, total_counts
 from wikined.kb.split import ROLES, assign_roles
 from wikined.kb.stored import HashIndex, Strings, rows_of
-from wikined.store.arrays import Array, offsets_of
-from wikined.store.atomic import atomic_file
+from wikined.store.arrays import Array, open_array
+from wikined.store.parallel.shards import in_groups, map_light
 from wikined.store.parts import write_part
-from wikined.store.tables import shard_paths, write_table
+from wikined.store.tables import read_column, shard_paths, write_table
 from wikined.text.columns import hash_column, utf8_of
 from wikined.text.surfaces import EXACT, LOWER, NAME_FORMS_VERSION
 from wikined.wiki.site import Site
 
 # In a whole wiki, a target without a page is mostly a typing error or not notable.
 _MIN_LINKS_IN_WHOLE_WIKI = 5
+_WANTED = "wanted.npy"
 
 
 def build_entities(
@@ -43,7 +43,8 @@ def build_entities(
     """Write the part `entities` and the table of pages, and return the part's facts."""
     page_keys, with_page, roles = _split_pages(articles, split, pages)
     pa.default_memory_pool().release_unused()  # NumPy cannot use what Arrow keeps
-    chains = Redirects(redirects, page_keys)
+    hashes = RedirectHashes.read(redirects)
+    chains = Redirects(hashes, page_keys)
     with scratch_folder(work) as scratch:
         shards = read_kb_shards(articles, pages)
         pageless, min_links = _pageless(shards, page_keys, chains, redirects, params, scratch)
@@ -62,7 +63,7 @@ def build_entities(
     del with_page, page_keys, shards
     with write_part(model, "entities", facts=facts) as folder:
         np.save(folder / "page_ids.npy", page_ids)
-        facts["redirects"] = _write_titles(folder, titles, chains, redirects)
+        facts["redirects"] = _write_titles(folder, titles, chains, hashes)
     return facts
 
 
@@ -71,10 +72,8 @@ def _split_pages(articles: Path, split: SplitParams, pages: Path) -> tuple[Array
 
     Return the sorted hashes of all titles, the entities' titles and page ids, and the roles.
     """
-    paths = shard_paths(articles)
-    columns = ["title", "page_id", "disambiguation"]
-    tables = [pq.ParquetFile(path).read(columns, use_threads=False) for path in paths]
-    headers, offsets = pa.concat_tables(tables), offsets_of(list(map(len, tables)))
+    paths = shard_paths(articles.absolute())
+    headers = pa.concat_tables(map_light(_headers, in_groups(paths)))
     keys = hash_column(EXACT, headers["title"])
     page_keys, first = np.unique(keys, return_index=True)
     kept = np.sort(first)  # of two pages with one title, the first
@@ -83,15 +82,23 @@ def _split_pages(articles: Path, split: SplitParams, pages: Path) -> tuple[Array
     roles[is_entity] = assign_roles(keys[kept[is_entity]], split)
     entities = np.where(is_entity, np.cumsum(is_entity) - 1, -1)
 
-    bounds = np.searchsorted(kept, offsets)
-    with atomic_file(pages) as partial_file, pq.ParquetWriter(partial_file, PAGES) as writer:
-        for path, offset, start, end in zip(paths, offsets, bounds, bounds[1:], strict=False):
-            names, rows = pa.repeat(path.name, end - start), kept[start:end] - offset
-            fields = [names, rows, entities[start:end], pa.array(ROLES).take(roles[start:end])]
-            writer.write_table(pa.table(fields, schema=PAGES))
+    shards, rows = (headers[name].combine_chunks().take(kept) for name in ("shard", "row"))
+    fields = [shards, rows, entities, pa.array(ROLES).take(roles)]
+    write_table(pages, pa.table(fields, schema=PAGES))
     has_entity = np.zeros(len(headers), np.bool_)
     has_entity[kept] = is_entity
     return page_keys, headers.select(["title", "page_id"]).filter(has_entity), roles
+
+
+def _headers(paths: Sequence[Path]) -> pa.Table:
+    """Each page of these shards without its content, and where it lies."""
+    columns = ["title", "page_id", "disambiguation"]
+    tables = [pq.ParquetFile(path).read(columns, use_threads=False) for path in paths]
+    sizes = list(map(len, tables))
+    names = pa.array([path.name for path in paths]).take(np.repeat(np.arange(len(paths)), sizes))
+    rows = np.concatenate([np.arange(size, dtype=np.int32) for size in sizes])
+    headers = pa.concat_tables(tables).combine_chunks()
+    return headers.append_column("shard", names).append_column("row", pa.array(rows))
 
 
 def _pageless(
@@ -103,11 +110,11 @@ def _pageless(
     scratch: Path,
 ) -> tuple[pa.Array, int]:
     """The titles without a page that have enough links, and how many are enough."""
-    links = 0
+    links, groups = 0, in_groups(shards)
 
     def pageless_counts() -> Iterator[tuple[Array, Array]]:
         nonlocal links
-        for keys, counts in map_kb(partial(_count_targets, scratch), shards, "link targets"):
+        for keys, counts in map_light(partial(_count_targets, scratch), groups, "link targets"):
             links += counts.sum()
             keys = chains.follow(keys)
             pageless = (rows_of(page_keys, keys) < 0) & (keys != NOWHERE)
@@ -117,22 +124,30 @@ def _pageless(
     min_links = params.min_links
     if min_links == "auto":
         min_links = 1 if 2 * counts.sum() > links else _MIN_LINKS_IN_WHOLE_WIKI
-    linked = (pq.ParquetFile(scratch / shard.path.name).read()["title"] for shard in shards)
-    columns = chain(
-        map(pa.ChunkedArray.combine_chunks, linked), redirect_column(redirects, "target")
-    )
-    spellings = ((hash_column(EXACT, titles), titles) for titles in columns)
-    return spell_out(keys[counts >= min_links], spellings), min_links
+    wanted = keys[counts >= min_links]
+    save_array(scratch / _WANTED, wanted)
+    columns = [([scratch / group[0].path.name], "title") for group in groups]
+    columns += [(list(paths), "target") for paths in redirect_groups(redirects)]
+    return spell_out(wanted, map_light(partial(_spellings, scratch), columns)), min_links
 
 
-def _count_targets(scratch: Path, shard: KbShard) -> tuple[Array, Array]:
-    """The hashes and counts of a shard's link targets. Their titles wait in `scratch`."""
-    targets = pc.value_counts(link_targets(shard.read("links", "outside_links")).items)
-    write_table(scratch / shard.path.name, pa.table({"title": targets.field("values")}))
+def _count_targets(scratch: Path, shards: Sequence[KbShard]) -> tuple[Array, Array]:
+    """The hashes and counts of some shards' link targets. Their titles wait in `scratch`."""
+    linked = [link_targets(shard.read("links", "outside_links")).items for shard in shards]
+    targets = pc.value_counts(pa.chunked_array(linked))
+    write_table(scratch / shards[0].path.name, pa.table({"title": targets.field("values")}))
     return hash_column(EXACT, targets.field("values")), targets.field("counts").to_numpy()
 
 
-def _write_titles(folder: Path, titles: pa.Array, chains: Redirects, redirects: Path) -> int:
+def _spellings(scratch: Path, column: tuple[list[Path], str]) -> tuple[Array, pa.Array]:
+    """The wanted titles in a column of some files, with their hashes."""
+    titles = read_column(*column)
+    keys = hash_column(EXACT, titles)
+    is_wanted = rows_of(open_array(scratch / _WANTED), keys) >= 0
+    return keys[is_wanted], titles.filter(is_wanted)
+
+
+def _write_titles(folder: Path, titles: pa.Array, chains: Redirects, hashes: RedirectHashes) -> int:
     """Write the titles and their indexes, and return how many redirects lead to an entity."""
     Strings.save(folder / "titles", *utf8_of(titles))
     alphabetical = pc.sort_indices(pc.utf8_lower(titles)).to_numpy()
@@ -146,10 +161,11 @@ def _write_titles(folder: Path, titles: pa.Array, chains: Redirects, redirects: 
     by_title = _index_with_redirects(keys, ids, chains.titles, targets)
     by_title.save(folder / "by_title")
 
-    redirected = by_title.get_many(redirect_hashes(redirects, "title"))
+    redirected = by_title.get_many(hashes.titles)
     del by_title
-    lower_redirects = redirect_hashes(redirects, "title", LOWER)
-    by_lower = _index_with_redirects(hash_column(LOWER, titles), ids, lower_redirects, redirected)
+    by_lower = _index_with_redirects(
+        hash_column(LOWER, titles), ids, hashes.lower_titles, redirected
+    )
     by_lower.save(folder / "by_lower_title")
     return int((targets >= 0).sum())
 

@@ -1,15 +1,17 @@
 """Collecting the links between entities."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from wikined.kb.entities import EntityTable
-from wikined.kb.pages import KbShard, link_targets, map_kb, resolve
+from wikined.kb.pages import KbShard, link_targets, resolve
 from wikined.kb.spill import ArrayWriter, distinct
 from wikined.store.arrays import Array, offsets_of, open_array
 from wikined.store.compiled import compiled
+from wikined.store.parallel.shards import in_groups, map_light
 from wikined.store.parts import write_part
 
 
@@ -20,7 +22,8 @@ def build_graph(shards: list[KbShard], model: Path) -> int:
     with write_part(model, "graph", ["entities"], facts) as folder:
         # Entity ids follow the dump's order, so the shards' lists only need joining.
         with ArrayWriter(folder / "out_links.npy", np.int32) as out_links:
-            for sources, targets in map_kb(partial(_edges, model.absolute()), shards, "links"):
+            read = partial(_edges, model.absolute())
+            for sources, targets in map_light(read, in_groups(shards), "links"):
                 out_links.append(targets)
                 np.add.at(out_degrees, sources, 1)
                 np.add.at(in_degrees, targets, 1)
@@ -33,11 +36,14 @@ def build_graph(shards: list[KbShard], model: Path) -> int:
     return facts["links"]
 
 
-def _edges(model: Path, shard: KbShard) -> tuple[Array, Array]:
-    pages, titles = link_targets(shard.read("links", "outside_links"))
-    sources, targets = shard.entities[pages], resolve(EntityTable(model), titles)
-    kept = (sources >= 0) & (targets >= 0) & (sources != targets)
-    edges = distinct(sources[kept].astype(np.int64) << 32 | targets[kept])
+def _edges(model: Path, shards: Sequence[KbShard]) -> tuple[Array, Array]:
+    entities, found = EntityTable(model), []
+    for shard in shards:
+        pages, titles = link_targets(shard.read("links", "outside_links"))
+        sources, targets = shard.entities[pages], resolve(entities, titles)
+        kept = (sources >= 0) & (targets >= 0) & (sources != targets)
+        found.append(sources[kept].astype(np.int64) << 32 | targets[kept])
+    edges = distinct(np.concatenate(found))
     return (edges >> 32).astype(np.int32), edges.astype(np.int32)
 
 

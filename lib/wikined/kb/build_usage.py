@@ -11,10 +11,11 @@ import pyarrow.compute as pc
 from rapidfuzz.distance import Prefix
 
 from wikined.kb.derived_names import without_qualifier
-from wikined.kb.pages import KbShard, link_spans, map_kb, unnest
+from wikined.kb.pages import KbShard, link_spans, unnest
 from wikined.kb.usage import RATES, Ending
 from wikined.kb.vocabulary import Vocabulary
 from wikined.store.arrays import Array
+from wikined.store.parallel.shards import map_light
 from wikined.store.parts import write_part
 from wikined.text import scripts, typography
 from wikined.text.characters import Texts
@@ -45,7 +46,7 @@ def build_usage(shards: list[KbShard], model: Path) -> dict[str, Any]:
     """Write the part `usage`, and return its facts."""
     totals = np.zeros((len(Vocabulary(model)), len(_COUNTS)), np.int64)
     endings: Counter[Ending] = Counter()
-    for counted in map_kb(partial(_count, model.absolute()), shards, "word usage"):
+    for counted in map_light(partial(_count, model.absolute()), shards, "word usage"):
         totals[counted.words] += counted.counts
         endings += counted.endings
     fewest = max(_FEWEST_NAMES_WITH_ENDING, _LEAST_SHARE_OF_ENDINGS * endings.total())

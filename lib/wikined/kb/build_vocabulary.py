@@ -3,7 +3,8 @@
 Each shard is tokenized once, into ids of its own. Those are translated when all counts are known.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -15,13 +16,14 @@ import pyarrow.parquet as pq
 
 from wikined.kb.corpus import Corpus, EntityText
 from wikined.kb.entities import EntityTable
-from wikined.kb.pages import KbShard, link_spans, map_kb, resolve, unnest
+from wikined.kb.pages import KbShard, link_spans, resolve, title_column, unnest
 from wikined.kb.params import VocabParams
-from wikined.kb.spill import ArrayWriter, scratch_folder, spell_out, total_counts
+from wikined.kb.spill import ArrayWriter, scratch_folder, spell_out, sum_by_key, total_counts
 from wikined.kb.stored import HashIndex, Strings
 from wikined.store.arrays import Array, offsets_of
 from wikined.store.atomic import atomic_file, atomic_folder
 from wikined.store.errors import InputError
+from wikined.store.parallel.shards import in_groups, map_light
 from wikined.store.parts import write_part
 from wikined.store.tables import write_table
 from wikined.text.characters import KINDS, UPPER, Texts
@@ -31,7 +33,9 @@ from wikined.text.nouns import context_rule, mark_nouns
 from wikined.text.surfaces import EXACT
 from wikined.text.tokens import Tokenizer, word_lines
 
-_TITLES_AT_ONCE = 200_000
+_TITLES_AT_ONCE = 100_000
+_INDEX = "by_word"
+_POSITIONS = ("page_offsets", "anchor_starts", "anchor_ends")  # among the tokens
 
 
 def build_vocabulary(
@@ -40,7 +44,8 @@ def build_vocabulary(
     """Write the part `words` and the corpus, and return the part's facts."""
     language = EntityTable(model).site.language
     with scratch_folder(work) as scratch:
-        counted = map_kb(partial(_tokenize, model.absolute(), scratch), shards, "words")
+        groups = in_groups(shards)
+        counted = map_light(partial(_count_words, model.absolute(), scratch), groups, "words")
         keys, counts = total_counts(counted)
         keys, counts = keys[counts >= params.min_count], counts[counts >= params.min_count]
         if not len(keys):
@@ -50,11 +55,12 @@ def build_vocabulary(
             )
         order = np.argsort(-counts, kind="stable")
         counts = counts[order]
-        words = spell_out(keys, _spellings(shards, scratch)).take(order)
         by_word = HashIndex(keys, np.argsort(order).astype(np.int32))
+        by_word.save(scratch / _INDEX)
+        words = spell_out(keys, map_light(partial(_spellings, scratch), groups)).take(order)
         with atomic_folder(corpus) as folder:
-            capitals, anchors = _write_corpus(folder, shards, scratch, by_word)
-            _write_entity_text(folder, shards, EntityTable(model), by_word)
+            capitals, anchors = _write_corpus(folder, groups, scratch, len(keys))
+            _write_entity_text(folder, shards, model.absolute(), scratch)
 
     facts = {
         "language": language,
@@ -73,9 +79,20 @@ def build_vocabulary(
     return facts
 
 
-def _tokenize(model: Path, scratch: Path, shard: KbShard) -> tuple[Array, Array]:
-    """Save a shard as numbers of spellings, and return the word hash and count of each spelling."""
-    entities = EntityTable(model)
+def _count_words(model: Path, scratch: Path, shards: Sequence[KbShard]) -> tuple[Array, Array]:
+    """The hashes and counts of some shards' words. Their spellings wait in `scratch`."""
+    tokenized = map(partial(_tokenize, EntityTable(model), scratch), shards)
+    words, keys, counts = zip(*tokenized, strict=True)
+    distinct, first = np.unique(np.concatenate(keys), return_index=True)
+    spellings = pa.table({"key": distinct, "word": pa.concat_arrays(words).take(first)})
+    write_table(scratch / shards[0].path.name, spellings)
+    return sum_by_key(np.concatenate(keys), np.concatenate(counts))
+
+
+def _tokenize(
+    entities: EntityTable, scratch: Path, shard: KbShard
+) -> tuple[pa.Array, Array, Array]:
+    """Save a shard as numbers of spellings, and return each spelling's word, hash and count."""
     table = shard.read("text", "links")
     texts = texts_of(table["text"])
     starts, ends = Tokenizer(entities.site.language).spans(texts)
@@ -85,7 +102,6 @@ def _tokenize(model: Path, scratch: Path, shard: KbShard) -> tuple[Array, Array]
     examples[tokens] = np.arange(len(tokens))
 
     words = column_of_lines(word_lines(texts.codes, starts[examples], ends[examples]))
-    write_table(scratch / shard.path.name, pa.table({"word": words}))
     keys, counts = hash_column(EXACT, words), np.bincount(tokens)
     initials = texts.codes[starts[examples]]
 
@@ -103,65 +119,84 @@ def _tokenize(model: Path, scratch: Path, shard: KbShard) -> tuple[Array, Array]
             anchor_ends=np.searchsorted(starts, link_ends),
             anchor_entities=resolve(entities, links.items.field("target")),
         )
-    return keys, counts
+    return words, keys, counts
 
 
 def _arrays_path(scratch: Path, shard: KbShard) -> Path:
     return scratch / f"{shard.path.stem}.npz"
 
 
-def _spellings(shards: list[KbShard], scratch: Path) -> Iterator[tuple[Array, pa.Array]]:
-    for shard in shards:
-        words = pq.ParquetFile(scratch / shard.path.name).read()["word"].combine_chunks()
-        with np.load(_arrays_path(scratch, shard)) as saved:
-            yield saved["keys"], words
+def _spellings(scratch: Path, shards: Sequence[KbShard]) -> tuple[Array, pa.Array]:
+    """Those of some shards' words that the vocabulary has, with their hashes."""
+    table = pq.ParquetFile(scratch / shards[0].path.name).read(use_threads=False).combine_chunks()
+    table = table.filter(HashIndex.open(scratch / _INDEX).get_many(table["key"].to_numpy()) >= 0)
+    return table["key"].to_numpy(), table["word"].combine_chunks()
 
 
 def _write_corpus(
-    folder: Path, shards: list[KbShard], scratch: Path, by_word: HashIndex
+    folder: Path, groups: list[Sequence[KbShard]], scratch: Path, words: int
 ) -> tuple[Array, int]:
     """Return how often each word is capitalised, and the number of anchors."""
-    capitals = np.zeros(len(by_word.keys), np.int64)
+    capitals = np.zeros(words, np.int64)
     with _writers(Corpus.files(folder)) as out:
         out["page_offsets"].append(np.zeros(1))
-        for shard in shards:
-            with np.load(_arrays_path(scratch, shard)) as file:
-                saved = dict(file)
-            ids = by_word.get_many(saved["keys"])
-            np.add.at(capitals, ids[ids >= 0], saved["capitals"][ids >= 0])
-            tokens = ids[saved["tokens"]]
-            positions = out["tokens"].length + offsets_of(tokens >= 0)
-            out["tokens"].append(tokens[tokens >= 0])
-            page_ends, starts = positions[saved["page_ends"]], positions[saved["anchor_starts"]]
-            out["page_offsets"].append(page_ends)
-            # An empty anchor at the very end of a page would seem to open the next one.
-            kept = (saved["anchor_entities"] >= 0) & (starts < page_ends[saved["anchor_pages"]])
-            out["anchor_starts"].append(starts[kept])
-            out["anchor_ends"].append(positions[saved["anchor_ends"][kept]])
-            out["anchor_entities"].append(saved["anchor_entities"][kept])
+        for piece, (ids, counts) in map_light(partial(_translate, scratch), groups, "corpus"):
+            capitals[ids] += counts
+            before = out["tokens"].length
+            for name, values in piece.items():
+                out[name].append(values + before if name in _POSITIONS else values)
     return capitals, out["anchor_entities"].length
 
 
-def _write_entity_text(
-    folder: Path, shards: list[KbShard], entities: EntityTable, by_word: HashIndex
-) -> None:
+def _translate(
+    scratch: Path, shards: Sequence[KbShard]
+) -> tuple[dict[str, Array], tuple[Array, Array]]:
+    """Some shards as a piece of the corpus, and its capitalised words with their counts."""
+    by_word, before = HashIndex.open(scratch / _INDEX), 0
+    piece: defaultdict[str, list[Array]] = defaultdict(list)
+    capitalised, counts = [], []
+    for shard in shards:
+        with np.load(_arrays_path(scratch, shard)) as file:
+            saved = dict(file)
+        ids = by_word.get_many(saved["keys"])
+        counted = (ids >= 0) & (saved["capitals"] > 0)
+        capitalised.append(ids[counted])
+        counts.append(saved["capitals"][counted])
+        tokens = ids[saved["tokens"]]
+        positions = before + offsets_of(tokens >= 0)
+        before = positions[-1]
+        page_ends, starts = positions[saved["page_ends"]], positions[saved["anchor_starts"]]
+        # An empty anchor at the very end of a page would seem to open the next one.
+        kept = (saved["anchor_entities"] >= 0) & (starts < page_ends[saved["anchor_pages"]])
+        piece["tokens"].append(tokens[tokens >= 0])
+        piece["page_offsets"].append(page_ends)
+        piece["anchor_starts"].append(starts[kept])
+        piece["anchor_ends"].append(positions[saved["anchor_ends"][kept]])
+        piece["anchor_entities"].append(saved["anchor_entities"][kept])
+    joined = {name: np.concatenate(arrays) for name, arrays in piece.items()}
+    return joined, sum_by_key(np.concatenate(capitalised), np.concatenate(counts))
+
+
+def _write_entity_text(folder: Path, shards: list[KbShard], model: Path, scratch: Path) -> None:
     owners = np.concatenate([shard.entities for shard in shards])
-    pages = np.full(len(entities), -1)
+    pages = np.full(len(EntityTable(model)), -1)
     pages[owners[owners >= 0]] = np.flatnonzero(owners >= 0)
-    tokenizer, titles = Tokenizer(entities.site.language), entities.titles
-    column = pa.LargeStringArray.from_buffers(
-        len(titles), pa.py_buffer(titles.offsets.astype(np.int64)), pa.py_buffer(titles.utf8)
-    )
+    firsts = range(0, len(pages), _TITLES_AT_ONCE)
     with _writers(EntityText.files(folder)) as out:
         out["pages"].append(pages)
         out["title_offsets"].append(np.zeros(1))
-        for first in range(0, len(column), _TITLES_AT_ONCE):
-            texts = texts_of(column.slice(first, _TITLES_AT_ONCE))
-            starts, ends = tokenizer.spans(texts)
-            words = by_word.get_many(_word_keys(texts, starts, ends))
-            title_ends = np.searchsorted(starts[words >= 0], texts.offsets[1:])
+        for words, title_ends in map_light(partial(_title_words, model, scratch), firsts):
             out["title_offsets"].append(out["title_words"].length + title_ends)
-            out["title_words"].append(words[words >= 0])
+            out["title_words"].append(words)
+
+
+def _title_words(model: Path, scratch: Path, first: int) -> tuple[Array, Array]:
+    """The known words of a batch of titles, and where each title's end."""
+    entities = EntityTable(model)
+    texts = texts_of(title_column(entities).slice(first, _TITLES_AT_ONCE))
+    starts, ends = Tokenizer(entities.site.language).spans(texts)
+    words = HashIndex.open(scratch / _INDEX).get_many(_word_keys(texts, starts, ends))
+    return words[words >= 0], np.searchsorted(starts[words >= 0], texts.offsets[1:])
 
 
 def _word_keys(texts: Texts, starts: Array, ends: Array) -> Array:

@@ -3,6 +3,7 @@
 Editors link a name once a page, so pages are counted, not occurrences.
 """
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -10,10 +11,11 @@ import numpy as np
 import pyarrow as pa
 
 from wikined.kb.derived_names import without_qualifier
-from wikined.kb.pages import KbShard, link_spans, map_kb, unnest
-from wikined.kb.spill import ArrayWriter, distinct, run_starts
+from wikined.kb.pages import KbShard, link_spans, unnest
+from wikined.kb.spill import ArrayWriter, distinct, run_starts, sum_by_key
 from wikined.kb.stored import rows_of
 from wikined.store.arrays import Array
+from wikined.store.parallel.shards import in_groups, map_light
 from wikined.text.columns import hash_column, texts_of
 from wikined.text.matching import CASINGS, LOWER_CASE, PhraseSet
 from wikined.text.surfaces import LOWER
@@ -35,7 +37,8 @@ def write_link_probabilities(
 ) -> None:
     """A row for each phrase of the set saved at `phrases`, and a column for each casing."""
     occurring, linking = np.zeros((2, len(is_title), len(CASINGS)), np.int32)
-    for counted in map_kb(partial(_count_pages, phrases, language), shards, "link probabilities"):
+    count = partial(_count_group, phrases, language)
+    for counted in map_light(count, in_groups(shards), "link probabilities"):
         for total, (cells, pages) in zip((occurring, linking), counted, strict=True):
             total.ravel()[cells] += pages
     with ArrayWriter(path, np.float16, (len(CASINGS),)) as table:
@@ -55,9 +58,22 @@ def _estimate(occurring: Array, linking: Array, is_title: Array, smoothing: floa
     return np.asarray(np.maximum(estimates, floor[:, None]))
 
 
-def _count_pages(folder: Path, language: str, shard: KbShard) -> list[tuple[Array, Array]]:
+def _count_group(
+    folder: Path, language: str, shards: Sequence[KbShard]
+) -> list[tuple[Array, Array]]:
+    counted = map(partial(_count_pages, PhraseSet.open(folder), language), shards)
+    return [_added_up(batches) for batches in zip(*counted, strict=True)]
+
+
+def _added_up(batches: Sequence[tuple[Array, Array]]) -> tuple[Array, Array]:
+    if len(batches) == 1:
+        return batches[0]
+    cells, pages = sum_by_key(*map(np.concatenate, zip(*batches, strict=True)))
+    return cells, pages.astype(np.int32)
+
+
+def _count_pages(phrases: PhraseSet, language: str, shard: KbShard) -> list[tuple[Array, Array]]:
     """Cells of the table with their numbers of pages: where a phrase occurs, and is linked."""
-    phrases = PhraseSet.open(folder)
     table = shard.read("title", "text", "links", "aliases")
     texts = texts_of(table["text"])
     found = phrases.find(texts, *Tokenizer(language).spans(texts))

@@ -1,8 +1,8 @@
 """Rows of (name's hash, entity, count): sorted runs on disk, merged by ranges of hashes."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,21 +25,39 @@ def save_run(folder: Path, name: str, *batches: Array) -> None:
     save_array(folder / f"{name}.npy", _summed(batches))
 
 
-def merged_runs(folder: Path) -> Iterator[Array]:
-    """All rows in batches, by key and entity, with the counts of equal ones added up."""
-    paths = sorted(folder.glob("[!.]*.npy"))
-    ranges = 1 + sum(path.stat().st_size for path in paths) // _BYTES_PER_RANGE
-    bounds = np.array([2**64 * number // ranges for number in range(1, ranges)], np.uint64)
-    cuts = [[0, *open_array(path)["key"].searchsorted(bounds), None] for path in paths]
-    slices = [[slice(*pair) for pair in pairwise(run_cuts)] for run_cuts in cuts]
-    for number in range(ranges):
-        # Copied, so that thousands of files are not open at once.
-        runs = zip(paths, slices, strict=True)
-        yield _summed([open_array(path)[parts[number]].copy() for path, parts in runs])
+class KeyRange(NamedTuple):
+    """Range `number`, `of` so many equal ranges of the hashes, in the runs of a folder."""
+
+    folder: Path
+    number: int
+    of: int
+
+    @classmethod
+    def covering(cls, folder: Path) -> list["KeyRange"]:
+        """Ranges that each fit into memory, in order."""
+        ranges = 1 + sum(path.stat().st_size for path in _runs(folder)) // _BYTES_PER_RANGE
+        return [cls(folder, number, ranges) for number in range(ranges)]
+
+    def merged(self) -> Array:
+        """The range's rows by key and entity, with the counts of equal ones added up."""
+        lowest, highest = (2**64 * (self.number + end) // self.of - end for end in (0, 1))
+        parts = []
+        for run in map(open_array, _runs(self.folder)):
+            start = run["key"].searchsorted(np.uint64(lowest))
+            end = run["key"].searchsorted(np.uint64(highest), "right")
+            parts.append(run[start:end].copy())  # so that hundreds of files are not open at once
+        return _summed(parts)
 
 
-def write_surface_table(folder: Path, batches: Iterable[Array], most: int | None = None) -> int:
-    """Write a `SurfaceTable` with at most `most` entities a name; return the number of names."""
+def by_falling_count(rows: Array, most: int | None = None) -> Array:
+    """Merged rows in the order of a `SurfaceTable`, with at most `most` entities a name."""
+    starts, groups = _groups(rows["key"])
+    rows = rows.take(np.argsort((groups << 32) - rows["count"], kind="stable"))
+    return rows if most is None else rows.compress(np.arange(len(rows)) - starts[groups] < most)
+
+
+def write_surface_table(folder: Path, batches: Iterable[Array]) -> int:
+    """Write a `SurfaceTable` from its rows, and return the number of names."""
     folder.mkdir()
     names = 0
     with (
@@ -48,15 +66,15 @@ def write_surface_table(folder: Path, batches: Iterable[Array], most: int | None
         ArrayWriter(folder / "counts.npy", np.int32) as counts,
     ):
         for rows in batches:
-            starts, groups = _groups(rows["key"])
-            rows = rows.take(np.argsort((groups << 32) - rows["count"], kind="stable"))
-            if most is not None:
-                rows = rows.compress(np.arange(len(rows)) - starts[groups] < most)
             keys.append(rows["key"])
             entities.append(rows["entity"])
             counts.append(rows["count"])
-            names += len(starts)
+            names += len(run_starts(rows["key"]))
     return names
+
+
+def _runs(folder: Path) -> Iterator[Path]:
+    return folder.glob("[!.]*.npy")
 
 
 def _summed(batches: Iterable[Array]) -> Array:

@@ -3,12 +3,10 @@
 That is what keeps the held-out pages out of every count.
 """
 
-import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -18,14 +16,8 @@ import pyarrow.parquet as pq
 from wikined.kb.entities import EntityTable
 from wikined.kb.spill import run_starts
 from wikined.store.arrays import Array
-from wikined.store.parallel.shards import map_shards
-from wikined.store.parallel.threads import thread_count
-from wikined.store.progress import progress_bar
 from wikined.text.columns import hash_column
 from wikined.text.surfaces import EXACT
-
-Shard = TypeVar("Shard")
-Result = TypeVar("Result")
 
 # One row for each article, but none for a later page with the same title.
 PAGES = pa.schema(
@@ -36,10 +28,6 @@ PAGES = pa.schema(
         ("role", pa.string()),  # kb, train, dev or test
     ]
 )
-
-# Up to here, starting processes costs more than the work, which mostly runs without the GIL.
-_MOST_SHARDS_FOR_THREADS = 64
-_MOST_THREADS = 3  # they share one process's memory
 
 
 @dataclass(frozen=True)
@@ -68,13 +56,23 @@ def read_kb_shards(articles: Path, pages: Path) -> list[KbShard]:
     return _read_shards(articles, pages, pc.field("role") == "kb")
 
 
-def held_out_aliases(articles: Path, pages: Path) -> Iterator[tuple[pa.Array, Array]]:
-    """Aliases that the user gave to held-out pages, and their entities. They count as titles do."""
-    for shard in _read_shards(articles, pages, pc.field("role") != "kb"):
-        table = shard.read("aliases", "aliases_given")
+@dataclass(frozen=True)
+class HeldOutAliases:
+    """The aliases that the user gave to one shard's held-out pages. They count as titles do."""
+
+    _shard: KbShard
+
+    @classmethod
+    def by_shard(cls, articles: Path, pages: Path) -> list[Self]:
+        """One for each shard that has held-out pages."""
+        return list(map(cls, _read_shards(articles, pages, pc.field("role") != "kb")))
+
+    def read(self) -> tuple[pa.Array, Array]:
+        """The aliases and their entities."""
+        table = self._shard.read("aliases", "aliases_given")
         aliases = unnest(table, "aliases")
         given = table["aliases_given"].to_numpy()[aliases.pages]
-        yield aliases.items.filter(given), shard.entities[aliases.pages[given]]
+        return aliases.items.filter(given), self._shard.entities[aliases.pages[given]]
 
 
 def pages_to_show(articles: Path, pages: Path) -> Iterator[tuple[pa.Table, Array]]:
@@ -91,25 +89,9 @@ def _read_shards(articles: Path, pages: Path, chosen: pc.Expression) -> list[KbS
     names = table["shard"].chunk(0)
     starts = run_starts(names.indices.to_numpy())
     rows, entities = (np.split(table[name].to_numpy(), starts[1:]) for name in ("row", "entity"))
-    paths = [articles.absolute() / names[start].as_py() for start in starts]
+    folder = articles.absolute()
+    paths = [folder / name for name in names.take(starts).to_pylist()]
     return list(map(KbShard, paths, rows, entities))
-
-
-def map_kb(
-    function: Callable[[Shard], Result], shards: Sequence[Shard], label: str
-) -> Iterator[Result]:
-    """`map_shards`, but on threads for a small wiki."""
-    if len(shards) > _MOST_SHARDS_FOR_THREADS or os.environ.get("WIKINED_SCHEDULER", "").strip():
-        yield from map_shards(function, shards, label)
-        return
-    threads = ThreadPoolExecutor(min(thread_count(), _MOST_THREADS))
-    try:
-        with progress_bar(label, len(shards), "shard") as bar:
-            for result in threads.map(function, shards):
-                bar.update()
-                yield result
-    finally:
-        threads.shutdown(cancel_futures=True)
 
 
 def unnest(table: pa.Table, column: str) -> Nested:
@@ -129,6 +111,13 @@ def link_spans(links: Nested, text_offsets: Array) -> tuple[Array, Array]:
     """Where the links of the prose start and end, once the pages' texts are laid end to end."""
     starts, ends = (links.items.field(name).to_numpy() for name in ("start", "end"))
     return text_offsets[links.pages] + starts, text_offsets[links.pages] + ends
+
+
+def title_column(entities: EntityTable) -> pa.Array:
+    """The titles of all entities, without a copy."""
+    stored = entities.titles
+    buffers = pa.py_buffer(stored.offsets), pa.py_buffer(stored.utf8)
+    return pa.LargeStringArray.from_buffers(len(stored), *buffers)
 
 
 def resolve(entities: EntityTable, titles: pa.Array) -> Array:

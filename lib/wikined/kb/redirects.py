@@ -1,42 +1,57 @@
 """Following redirects, as hashes of titles."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from wikined.kb.stored import rows_of
 from wikined.store.arrays import Array
-from wikined.store.tables import shard_paths
+from wikined.store.parallel.shards import in_groups, map_light
+from wikined.store.tables import read_column, shard_paths
 from wikined.text.columns import hash_column
-from wikined.text.surfaces import EXACT, Form
+from wikined.text.surfaces import EXACT, LOWER
 
 NOWHERE = np.uint64(0)  # where a loop leads; also the hash of an empty title
 
 
-def redirect_column(folder: Path, name: str) -> Iterator[pa.Array]:
-    """The titles or the targets of the redirects, shard by shard."""
-    for path in shard_paths(folder):
-        yield pq.ParquetFile(path).read([name], use_threads=False)[name].combine_chunks()
+class RedirectHashes(NamedTuple):
+    """The hashes of every redirect's title and target, in the dump's order."""
+
+    titles: Array
+    lower_titles: Array
+    targets: Array
+
+    @classmethod
+    def read(cls, folder: Path) -> "RedirectHashes":
+        """From a folder of redirects."""
+        empty = cls(*np.empty((3, 0), np.uint64))
+        groups = map_light(_hashes, redirect_groups(folder))
+        return cls(*map(np.concatenate, zip(empty, *groups, strict=True)))
 
 
-def redirect_hashes(folder: Path, name: str, form: Form = EXACT) -> Array:
-    """The hashes of all of `redirect_column`."""
-    shards = [hash_column(form, column) for column in redirect_column(folder, name)]
-    return np.concatenate([np.empty(0, np.uint64), *shards])
+def redirect_groups(folder: Path) -> list[Sequence[Path]]:
+    """The files of the redirects, in groups for one task each."""
+    return in_groups(shard_paths(folder.absolute()))
+
+
+def _hashes(paths: Sequence[Path]) -> RedirectHashes:
+    titles, targets = read_column(paths, "title"), read_column(paths, "target")
+    return RedirectHashes(
+        hash_column(EXACT, titles), hash_column(LOWER, titles), hash_column(EXACT, targets)
+    )
 
 
 class Redirects:
     """The sorted `titles` of the redirects, and the title at which each one's chain `ends`."""
 
-    def __init__(self, folder: Path, page_titles: Array) -> None:
+    def __init__(self, redirects: RedirectHashes, page_titles: Array) -> None:
         """An article wins over a redirect of the same title. `page_titles` must be sorted."""
-        titles, first = np.unique(redirect_hashes(folder, "title"), return_index=True)
+        titles, first = np.unique(redirects.titles, return_index=True)
         free = rows_of(page_titles, titles) < 0
         self.titles = titles[free]
-        self.ends = redirect_hashes(folder, "target")[first[free]]
+        self.ends = redirects.targets[first[free]]
         # Each round doubles the steps taken, so whatever is unfinished after them is in a loop.
         unfinished = np.arange(len(self.titles))
         for _ in range(len(self.titles).bit_length() + 1):

@@ -1,5 +1,6 @@
 """Parquet files, and folders of them."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import pyarrow as pa
@@ -11,6 +12,12 @@ from wikined.store.atomic import atomic_file
 def shard_paths(folder: Path) -> list[Path]:
     """The finished shards of a folder, in order."""
     return sorted(folder.glob("[!.]*.parquet"))
+
+
+def read_column(paths: Iterable[Path], name: str) -> pa.Array:
+    """One column of some files, joined."""
+    tables = (pq.ParquetFile(path).read([name], use_threads=False) for path in paths)
+    return pa.concat_tables(tables)[name].combine_chunks()
 
 
 def write_table(path: Path, table: pa.Table) -> None:

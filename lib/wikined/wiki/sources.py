@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from wikined.store.batches import batched
 from wikined.store.errors import InputError
-from wikined.store.parallel.threads import thread_count
+from wikined.store.parallel.shards import map_light
 from wikined.wiki import own_pages
 from wikined.wiki.articles import Page
 from wikined.wiki.dump import files as dump_files
@@ -105,23 +104,23 @@ def language_of(files: Iterable[Path]) -> str:
 
 def check_dump(dump: Path, params: ExtractParams) -> Sources:
     """Read the start and the end of each file, and refuse whatever can be known to fail."""
-    paths = source_files(dump)
-
-    def header_of(path: Path) -> Header | None:
-        return None if _is_own(path) else read_header(path, params.language)
-
-    # Most of the time goes into bzip2, which runs without the GIL.
-    with ThreadPoolExecutor(thread_count()) as threads:
-        found = dict(zip(map(Path.absolute, paths), threads.map(header_of, paths), strict=True))
-        site = _common_site(found) or Site(params.language or "en", case_sensitive=True)
-        headers = {path: header and replace(header, site=site) for path, header in found.items()}
-        sources = Sources(site, headers, params.allow_cut_off)
-        list(threads.map(partial(_check_file, sources), headers))
-    return sources
+    paths = [path.absolute() for path in source_files(dump)]
+    found = dict(zip(paths, map_light(partial(_header, params.language), paths), strict=True))
+    site = _common_site(found) or Site(params.language or "en", case_sensitive=True)
+    headers = {path: header and replace(header, site=site) for path, header in found.items()}
+    files = [
+        Sources(site, {path: header}, params.allow_cut_off) for path, header in headers.items()
+    ]
+    list(map_light(_check_file, files))
+    return Sources(site, headers, params.allow_cut_off)
 
 
-def _check_file(sources: Sources, path: Path) -> None:
-    header = sources.headers[path]
+def _header(language: str | None, path: Path) -> Header | None:
+    return None if _is_own(path) else read_header(path, language)
+
+
+def _check_file(sources: Sources) -> None:
+    [(path, header)] = sources.headers.items()
     if header is None:
         records = (record for record, _ in own_pages.read_records(path))
         list(own_pages.read_own_pages(path, sources.site, islice(records, _PAGES_TO_TRY)))

@@ -11,9 +11,10 @@ import pyarrow as pa
 
 from wikined.kb.entities import EntityTable
 from wikined.kb.entity_types import TYPES
-from wikined.kb.pages import KbShard, link_spans, map_kb, resolve, unnest
+from wikined.kb.pages import KbShard, link_spans, resolve, unnest
 from wikined.kb.vocabulary import Vocabulary
 from wikined.store.arrays import Array, offsets_of
+from wikined.store.parallel.shards import map_light
 from wikined.text.characters import KINDS, LOWER, UPPER, Texts
 from wikined.text.columns import texts_of
 from wikined.text.titles import bracketed_qualifier, split_title
@@ -46,7 +47,7 @@ def collect_evidence(shards: list[KbShard], model: Path) -> Evidence:
     entities = EntityTable(model)
     votes = np.zeros((len(entities), len(LABELS)), np.int32)
     anchors, lower_case = np.zeros((2, len(entities)), np.int32)
-    for voted, labels, anchored, is_lower_case in map_kb(
+    for voted, labels, anchored, is_lower_case in map_light(
         partial(_read_shard, model.absolute()), shards, "infoboxes"
     ):
         np.add.at(votes, (voted, labels), 1)
