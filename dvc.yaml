@@ -270,6 +270,7 @@ stages:
       - model/words
       - model/vectors
       - stages/entity_types.py
+      - lib/wikined/embedding/packed.py
       - lib/wikined/embedding/vectors.py
       - lib/wikined/kb/corpus.py
       - lib/wikined/kb/entities.py
@@ -376,6 +377,7 @@ stages:
         - lib/wikined/linking/documents.py
         - lib/wikined/linking/mentions/given.py
         - lib/wikined/store/arrays.py
+        - lib/wikined/store/batches.py
         - lib/wikined/store/lines.py
         - lib/wikined/store/records
         - lib/wikined/store/tables.py
@@ -402,6 +404,10 @@ stages:
       - model/usage
       - model/types
       - stages/finder.py
+      - lib/wikined/embedding/dots.py
+      - lib/wikined/embedding/packed.py
+      - lib/wikined/embedding/products.py
+      - lib/wikined/embedding/simd.py
       - lib/wikined/embedding/surroundings.py
       - lib/wikined/embedding/vectors.py
       - lib/wikined/embedding/word_sums.py
@@ -453,13 +459,16 @@ stages:
       - lib/wikined/linking/ranking/scorer.py
       - lib/wikined/linking/readings.py
       - lib/wikined/linking/recipe.py
+      - lib/wikined/linking/remembered.py
       - lib/wikined/linking/sections.py
       - lib/wikined/store/arrays.py
       - lib/wikined/store/batches.py
       - lib/wikined/store/lines.py
+      - lib/wikined/store/lists.py
       - lib/wikined/store/tables.py
       - lib/wikined/store/textfile.py
       - lib/wikined/text/characters.py
+      - lib/wikined/text/comparing.py
       - lib/wikined/text/hashing.py
       - lib/wikined/text/matching.py
       - lib/wikined/text/nouns.py
@@ -489,6 +498,10 @@ stages:
         - model/types
         - model/finder
         - stages/tune_finder.py
+        - lib/wikined/embedding/dots.py
+        - lib/wikined/embedding/packed.py
+        - lib/wikined/embedding/products.py
+        - lib/wikined/embedding/simd.py
         - lib/wikined/embedding/surroundings.py
         - lib/wikined/embedding/vectors.py
         - lib/wikined/embedding/word_sums.py
@@ -540,13 +553,16 @@ stages:
         - lib/wikined/linking/ranking/scorer.py
         - lib/wikined/linking/readings.py
         - lib/wikined/linking/recipe.py
+        - lib/wikined/linking/remembered.py
         - lib/wikined/linking/sections.py
         - lib/wikined/store/arrays.py
         - lib/wikined/store/batches.py
         - lib/wikined/store/lines.py
+        - lib/wikined/store/lists.py
         - lib/wikined/store/tables.py
         - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
+        - lib/wikined/text/comparing.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
         - lib/wikined/text/nouns.py
@@ -579,6 +595,10 @@ stages:
         - model/types
         - model/finder
         - stages/features.py
+        - lib/wikined/embedding/dots.py
+        - lib/wikined/embedding/packed.py
+        - lib/wikined/embedding/products.py
+        - lib/wikined/embedding/simd.py
         - lib/wikined/embedding/surroundings.py
         - lib/wikined/embedding/vectors.py
         - lib/wikined/embedding/word_sums.py
@@ -627,13 +647,16 @@ stages:
         - lib/wikined/linking/ranking/forest_kernel.py
         - lib/wikined/linking/readings.py
         - lib/wikined/linking/recipe.py
+        - lib/wikined/linking/remembered.py
         - lib/wikined/linking/sections.py
         - lib/wikined/store/arrays.py
         - lib/wikined/store/batches.py
         - lib/wikined/store/lines.py
+        - lib/wikined/store/lists.py
         - lib/wikined/store/tables.py
         - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
+        - lib/wikined/text/comparing.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
         - lib/wikined/text/nouns.py
@@ -670,6 +693,10 @@ stages:
         - model/types
         - model/finder
         - stages/rank.py
+        - lib/wikined/embedding/dots.py
+        - lib/wikined/embedding/packed.py
+        - lib/wikined/embedding/products.py
+        - lib/wikined/embedding/simd.py
         - lib/wikined/embedding/surroundings.py
         - lib/wikined/embedding/vectors.py
         - lib/wikined/embedding/word_sums.py
@@ -726,13 +753,16 @@ stages:
         - lib/wikined/linking/ranking/scorer.py
         - lib/wikined/linking/readings.py
         - lib/wikined/linking/recipe.py
+        - lib/wikined/linking/remembered.py
         - lib/wikined/linking/sections.py
         - lib/wikined/store/arrays.py
         - lib/wikined/store/batches.py
         - lib/wikined/store/lines.py
+        - lib/wikined/store/lists.py
         - lib/wikined/store/tables.py
         - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
+        - lib/wikined/text/comparing.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
         - lib/wikined/text/nouns.py
@@ -782,6 +812,10 @@ stages:
         - lib/wikined/datasets/turtle.py
         - lib/wikined/datasets/wned.py
         - lib/wikined/datasets/xmlfile.py
+        - lib/wikined/embedding/dots.py
+        - lib/wikined/embedding/packed.py
+        - lib/wikined/embedding/products.py
+        - lib/wikined/embedding/simd.py
         - lib/wikined/embedding/surroundings.py
         - lib/wikined/embedding/vectors.py
         - lib/wikined/embedding/word_sums.py
@@ -808,10 +842,12 @@ stages:
         - lib/wikined/store/arrays.py
         - lib/wikined/store/batches.py
         - lib/wikined/store/lines.py
+        - lib/wikined/store/lists.py
         - lib/wikined/store/records
         - lib/wikined/store/tables.py
         - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
+        - lib/wikined/text/comparing.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
         - lib/wikined/text/nouns.py
@@ -838,6 +874,7 @@ stages:
         - model/vectors
         - stages/wordsim.py
         - lib/wikined/datasets/word_pairs.py
+        - lib/wikined/embedding/packed.py
         - lib/wikined/embedding/vectors.py
         - lib/wikined/evaluation/measures.py
         - lib/wikined/evaluation/word_similarity.py
@@ -867,6 +904,7 @@ stages:
         - model/vectors
         - stages/relatedness.py
         - lib/wikined/datasets/related_entities.py
+        - lib/wikined/embedding/packed.py
         - lib/wikined/embedding/vectors.py
         - lib/wikined/evaluation/measures.py
         - lib/wikined/evaluation/relatedness.py
@@ -903,6 +941,10 @@ stages:
         - model/finder
         - model/rankers/${key}
         - stages/rank_study.py
+        - lib/wikined/embedding/dots.py
+        - lib/wikined/embedding/packed.py
+        - lib/wikined/embedding/products.py
+        - lib/wikined/embedding/simd.py
         - lib/wikined/embedding/surroundings.py
         - lib/wikined/embedding/vectors.py
         - lib/wikined/embedding/word_sums.py
@@ -959,13 +1001,16 @@ stages:
         - lib/wikined/linking/ranking/scorer.py
         - lib/wikined/linking/readings.py
         - lib/wikined/linking/recipe.py
+        - lib/wikined/linking/remembered.py
         - lib/wikined/linking/sections.py
         - lib/wikined/store/arrays.py
         - lib/wikined/store/batches.py
         - lib/wikined/store/lines.py
+        - lib/wikined/store/lists.py
         - lib/wikined/store/tables.py
         - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
+        - lib/wikined/text/comparing.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
         - lib/wikined/text/nouns.py
@@ -992,6 +1037,10 @@ stages:
       - model
       - plots/loss.csv
       - stages/report.py
+      - lib/wikined/embedding/dots.py
+      - lib/wikined/embedding/packed.py
+      - lib/wikined/embedding/products.py
+      - lib/wikined/embedding/simd.py
       - lib/wikined/embedding/surroundings.py
       - lib/wikined/embedding/vectors.py
       - lib/wikined/embedding/word_sums.py
@@ -1028,13 +1077,17 @@ stages:
       - lib/wikined/linking/ranking
       - lib/wikined/linking/readings.py
       - lib/wikined/linking/recipe.py
+      - lib/wikined/linking/remembered.py
       - lib/wikined/linking/results.py
       - lib/wikined/linking/sections.py
       - lib/wikined/store/arrays.py
+      - lib/wikined/store/batches.py
       - lib/wikined/store/lines.py
+      - lib/wikined/store/lists.py
       - lib/wikined/store/tables.py
       - lib/wikined/store/textfile.py
       - lib/wikined/text/characters.py
+      - lib/wikined/text/comparing.py
       - lib/wikined/text/hashing.py
       - lib/wikined/text/matching.py
       - lib/wikined/text/nouns.py

@@ -15,6 +15,10 @@ stages:
       - model/base
     deps:
       - stages/base.py
+      - lib/wikined/embedding/dots.py
+      - lib/wikined/embedding/packed.py
+      - lib/wikined/embedding/products.py
+      - lib/wikined/embedding/simd.py
       - lib/wikined/embedding/surroundings.py
       - lib/wikined/embedding/vectors.py
       - lib/wikined/embedding/word_sums.py
@@ -48,11 +52,15 @@ stages:
       - lib/wikined/linking/ranking/scorer.py
       - lib/wikined/linking/readings.py
       - lib/wikined/linking/recipe.py
+      - lib/wikined/linking/remembered.py
       - lib/wikined/linking/sections.py
       - lib/wikined/store/arrays.py
+      - lib/wikined/store/batches.py
       - lib/wikined/store/lines.py
+      - lib/wikined/store/lists.py
       - lib/wikined/store/textfile.py
       - lib/wikined/text/characters.py
+      - lib/wikined/text/comparing.py
       - lib/wikined/text/hashing.py
       - lib/wikined/text/matching.py
       - lib/wikined/text/nouns.py
@@ -76,6 +84,10 @@ stages:
       - ${dump}
       - artifacts/documents/base
       - stages/entries.py
+      - lib/wikined/embedding/dots.py
+      - lib/wikined/embedding/packed.py
+      - lib/wikined/embedding/products.py
+      - lib/wikined/embedding/simd.py
       - lib/wikined/embedding/surroundings.py
       - lib/wikined/embedding/vectors.py
       - lib/wikined/embedding/word_sums.py
@@ -111,10 +123,12 @@ stages:
       - lib/wikined/linking/ranking/scorer.py
       - lib/wikined/linking/readings.py
       - lib/wikined/linking/recipe.py
+      - lib/wikined/linking/remembered.py
       - lib/wikined/linking/sections.py
       - lib/wikined/store/arrays.py
       - lib/wikined/store/batches.py
       - lib/wikined/store/lines.py
+      - lib/wikined/store/lists.py
       - lib/wikined/store/records
       - lib/wikined/store/tables.py
       - lib/wikined/store/textfile.py
@@ -175,6 +189,7 @@ stages:
         - lib/wikined/linking/documents.py
         - lib/wikined/linking/mentions/given.py
         - lib/wikined/store/arrays.py
+        - lib/wikined/store/batches.py
         - lib/wikined/store/lines.py
         - lib/wikined/store/records
         - lib/wikined/store/tables.py
@@ -202,6 +217,10 @@ stages:
       - artifacts/documents
       - model/entries
       - stages/catalogue.py
+      - lib/wikined/embedding/dots.py
+      - lib/wikined/embedding/packed.py
+      - lib/wikined/embedding/products.py
+      - lib/wikined/embedding/simd.py
       - lib/wikined/embedding/surroundings.py
       - lib/wikined/embedding/vectors.py
       - lib/wikined/embedding/word_sums.py
@@ -256,14 +275,17 @@ stages:
       - lib/wikined/linking/ranking/scorer.py
       - lib/wikined/linking/readings.py
       - lib/wikined/linking/recipe.py
+      - lib/wikined/linking/remembered.py
       - lib/wikined/linking/sections.py
       - lib/wikined/store/arrays.py
       - lib/wikined/store/batches.py
       - lib/wikined/store/lines.py
+      - lib/wikined/store/lists.py
       - lib/wikined/store/tables.py
       - lib/wikined/store/textfile.py
       - lib/wikined/text/characters.py
       - lib/wikined/text/columns.py
+      - lib/wikined/text/comparing.py
       - lib/wikined/text/hashing.py
       - lib/wikined/text/matching.py
       - lib/wikined/text/nouns.py
@@ -289,6 +311,10 @@ stages:
         - artifacts/documents/base
         - artifacts/documents/${key}.parquet
         - stages/tune_base.py
+        - lib/wikined/embedding/dots.py
+        - lib/wikined/embedding/packed.py
+        - lib/wikined/embedding/products.py
+        - lib/wikined/embedding/simd.py
         - lib/wikined/embedding/surroundings.py
         - lib/wikined/embedding/vectors.py
         - lib/wikined/embedding/word_sums.py
@@ -346,13 +372,16 @@ stages:
         - lib/wikined/linking/ranking/scorer.py
         - lib/wikined/linking/readings.py
         - lib/wikined/linking/recipe.py
+        - lib/wikined/linking/remembered.py
         - lib/wikined/linking/sections.py
         - lib/wikined/store/arrays.py
         - lib/wikined/store/batches.py
         - lib/wikined/store/lines.py
+        - lib/wikined/store/lists.py
         - lib/wikined/store/tables.py
         - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
+        - lib/wikined/text/comparing.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
         - lib/wikined/text/nouns.py
@@ -398,6 +427,10 @@ stages:
         - lib/wikined/datasets/turtle.py
         - lib/wikined/datasets/wned.py
         - lib/wikined/datasets/xmlfile.py
+        - lib/wikined/embedding/dots.py
+        - lib/wikined/embedding/packed.py
+        - lib/wikined/embedding/products.py
+        - lib/wikined/embedding/simd.py
         - lib/wikined/embedding/surroundings.py
         - lib/wikined/embedding/vectors.py
         - lib/wikined/embedding/word_sums.py
@@ -424,10 +457,12 @@ stages:
         - lib/wikined/store/arrays.py
         - lib/wikined/store/batches.py
         - lib/wikined/store/lines.py
+        - lib/wikined/store/lists.py
         - lib/wikined/store/records
         - lib/wikined/store/tables.py
         - lib/wikined/store/textfile.py
         - lib/wikined/text/characters.py
+        - lib/wikined/text/comparing.py
         - lib/wikined/text/hashing.py
         - lib/wikined/text/matching.py
         - lib/wikined/text/nouns.py

@@ -56,7 +56,7 @@ def test_products_compile_to_neon_instructions(emit, number):
     scalars = {"dim": INDEX, "positives": INDEX, "output_count": INDEX, "rate": FLOAT}
     scalars["random"] = INDEX
     items = {
-        "matrix": number,
+        **dict.fromkeys(["matrix", "left", "right"], number),
         "scores": FLOAT,
         "steps": FLOAT,
         "saved": FLOAT,

@@ -1,6 +1,7 @@
 """Tiles hold exactly the pairs of Eq. 1, 4 and 6, and samples follow their distributions."""
 
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pytest
@@ -57,6 +58,19 @@ def test_text_tiles_hold_each_pair_once(window, word_pairs):
                 expected[WORDS + entity, output] += start <= first < end and output in context
     tiles = text_tiles(pages, rules(window, word_pairs=word_pairs), state())
     assert pairs_of(*tiles) == +expected
+
+
+def test_a_crowd_of_anchors_is_spread_over_tiles():
+    offsets, *rest = text_tiles(text([4], [(2, 2)] * 100), rules(word_pairs=False), state())
+    assert np.diff(offsets).tolist() == [16] * 6 + [4]
+    assert pairs_of(offsets, *rest) == Counter(product(range(WORDS, WORDS + 100), range(4)))
+
+
+def test_the_repeats_of_a_word_are_spread_over_tiles():
+    zeros = text([40], [])._replace(words=np.zeros(40, "i4"))
+    offsets, *rest = text_tiles(zeros, rules(window=10), state())
+    assert np.diff(offsets).max() == 4
+    assert pairs_of(offsets, *rest) == {(0, 0): 2 * sum(range(30, 40))}
 
 
 def test_a_shrinking_window_favours_near_words_but_spares_anchors():

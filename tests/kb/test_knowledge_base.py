@@ -182,7 +182,7 @@ def test_link_probability(tmp_path):
         "Ada": 0,
         "": 0,
     }
-    found = {name: dictionary.link_probability(name) for name in expected}
+    found = dict(zip(expected, dictionary.link_probabilities(list(expected)), strict=True))
     assert found == pytest.approx(expected, abs=1e-3)
 
 

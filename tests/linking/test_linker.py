@@ -117,20 +117,20 @@ def test_an_explanation_adds_up_and_names_the_context(linker):
 
 
 def test_work_on_a_book_grows_with_its_length(linker, monkeypatch):
-    """The work on a passage is quadratic, so the linker must make many short ones."""
-    passages, initialize = [], Passage.__init__
+    """The work on a section is quadratic, so the linker must make many short ones."""
+    sections, initialize = [], Passage.__init__
 
     def remember(passage, *arguments, **options):
         initialize(passage, *arguments, **options)
-        passages.append(passage)
+        sections.extend(passage.sections)
 
     monkeypatch.setattr(Passage, "__init__", remember)
     sentence = sentence_about("Mercury", "sky") + "\n"
     book = sentence * 4000
     mentions = linker.link(book)
     assert [one.start for one in mentions] == list(range(0, len(book), len(sentence)))
-    assert max(len(passage.spans) for passage in passages) <= 500
-    assert sum(len(passage.text) for passage in passages) < 1.01 * len(book)
+    assert max(len(section.spans) for section in sections) <= 500
+    assert sum(len(section.text) for section in sections) < 1.01 * len(book)
 
 
 @settings(derandomize=True, deadline=None, max_examples=60, database=None)

@@ -6,14 +6,17 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from wikined.kb.dictionary import Senses
 from wikined.linking.candidates import CandidateSource
 from wikined.linking.documents import Document
 from wikined.linking.features.sets import feature_rows, features_of
 from wikined.linking.groups import Groups
 from wikined.linking.passage import Passage
+from wikined.linking.readings import Reading
 from wikined.linking.recipe import current_recipe
 from wikined.linking.sections import sections
-from wikined.text.tokens import Tokenizer
+from wikined.store.lists import Lists
+from wikined.text.tokens import Tokenizer, word_lines
 
 WORDS = {"river": (1, 0), "guitar": (0, 2), "paris": (5, 5), "the": (9, -9)}
 ENTITIES = {  # title: vector, anchors
@@ -38,23 +41,32 @@ def world():
     words = np.array(list(WORDS.values()), np.float32)
     entities = np.array([vector for vector, _ in ENTITIES.values()], np.float32)
 
-    def lookup(key):
-        counts = SURFACES.get(key, {})
-        return np.array([titles.index(title) for title in counts]), np.array(list(counts.values()))
+    def senses(names):
+        found = [SURFACES.get(name.lower(), {}) for name in names]
+        return Senses(
+            Lists.of([list(map(titles.index, own)) for own in found]),
+            np.array([count for own in found for count in own.values()]),
+            np.array([sum(own.values()) for own in found]),
+        )
+
+    def ids_at(codes, starts, ends):
+        spelt = word_lines(codes, starts, ends).split()
+        return np.array([list(WORDS).index(word) if word in WORDS else -1 for word in spelt])
 
     return SimpleNamespace(
         title=titles.__getitem__,
         anchor_count=100,
         dictionary=SimpleNamespace(
-            surfaces=SimpleNamespace(lookup=lookup),
+            surfaces=SimpleNamespace(senses=senses),
             entity_counts=np.array([count for _, count in ENTITIES.values()]),
         ),
         vocabulary=SimpleNamespace(
             tokenizer=Tokenizer("en"),
-            ids=lambda some: np.array([list(WORDS).index(w) if w in WORDS else -1 for w in some]),
+            ids_at=ids_at,
             is_noun=np.array([True, True, True, False]),
         ),
         vectors=SimpleNamespace(
+            dim=2,
             words=words,
             entities=entities,
             word_norms=np.linalg.norm(words, axis=1),
@@ -64,8 +76,9 @@ def world():
 
 
 def passage_of(limit=50, spans=SPANS):
-    [section] = sections(Document("", TEXT, spans))
-    return Passage(CandidateSource(world(), current_recipe("paper", limit)), section, {})
+    source = CandidateSource(world(), current_recipe("paper", limit))
+    found = list(sections(0, Document("", TEXT, spans), {}))
+    return Passage(source, lambda surfaces: list(map(Reading, surfaces)), found)
 
 
 def by_title(passage, scores=None):
@@ -73,8 +86,8 @@ def by_title(passage, scores=None):
     names = features_of("paper/1")
     rows = feature_rows(passage, names, scores).tolist()
     return {
-        candidate.title: dict(zip(names, row, strict=True))
-        for candidate, row in zip(passage.candidates[0], rows, strict=False)
+        passage.titles[passage.slot[row]]: dict(zip(names, rows[row], strict=True))
+        for row in range(passage.groups.sizes[0])
     }
 
 
@@ -120,8 +133,7 @@ def test_a_lone_mention_has_no_coherence():
 
 
 def test_candidates_are_cut_by_entity_prior():
-    [candidates] = passage_of(limit=1, spans=[(44, 52)]).candidates
-    assert [candidate.title for candidate in candidates] == ["Paris (band)"]
+    assert passage_of(limit=1, spans=[(44, 52)]).titles == ["Paris (band)"]
 
 
 def test_equal_values_share_a_rank():

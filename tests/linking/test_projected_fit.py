@@ -18,11 +18,11 @@ def test_the_projection_sees_the_known_word_before_a_mention_and_may_be_absent(t
     text = f"{NOUNS['chemistry'][0]} {word} zzyzx Mercury"
     document = Document("", text, [(len(text) - len("Mercury"), len(text))])
 
-    [passage] = reader.passages(document)
+    [passage] = reader.passages([document])
     assert np.isnan(feature_rows(passage, ["projected_fit", "projected_fit_gap"])).all()
 
     vectors.projection = np.eye(6 * vectors.dim + 1, vectors.dim, dtype=np.float32)
-    [passage] = reader.passages(document)
+    [passage] = reader.passages([document])
     [before] = unit(vectors.words[reader.knowledge.vocabulary.ids([word])])
     cosines = unit(vectors.entities[passage.entities[passage.slot]]) @ before
     assert len(cosines) > 1

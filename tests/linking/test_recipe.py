@@ -10,6 +10,7 @@ from command import ROOT
 from wikined import InputError, Linker
 from wikined.linking.candidates import CandidateSource
 from wikined.linking.documents import Document
+from wikined.linking.evidence import Evidence
 from wikined.linking.features.declared import FEATURES, GROUPS
 from wikined.linking.features.sets import features_of
 from wikined.linking.knowledge import Knowledge
@@ -59,8 +60,8 @@ def test_every_feature_has_a_group_and_a_sentence():
 def test_max_candidates_is_a_cap(feature_set):
     reader = PassageReader(FROZEN, current_recipe(feature_set, 1))
     document = Document("", "Saturn Motors and Saturn", [(0, 13), (18, 24)])
-    [passage] = reader.passages(document)
-    assert [len(own) for own in passage.candidates] == [1, 1]
+    [passage] = reader.passages([document])
+    assert passage.groups.sizes.tolist() == [1, 1]
 
 
 @pytest.mark.parametrize(
@@ -86,5 +87,5 @@ def test_english_articles_and_plurals_are_tried_only_in_english(language, candid
     knowledge.entities.site = Site(language)
     recipe = replace(current_recipe("extended", 50), candidates=candidates, readings="as written")
     look_up = CandidateSource(knowledge, recipe).look_up
-    found = [bool(look_up.evidence(name).spelling.of) for name in ("the Venus", "Jaguars")]
-    assert found == [is_found, is_found]
+    found = Evidence(look_up, ["the Venus", "Jaguars"]).spelling.entities.sizes > 0
+    assert found.tolist() == [is_found, is_found]

@@ -23,7 +23,7 @@ def features(model, feature_set, seed):
     vectors.projection = random.normal(size=(6 * vectors.dim + 1, vectors.dim)).astype(np.float32)
     text = " and the ".join([*NAMES, *NOUNS["sky"], *NOUNS["chemistry"]])
     spans = [(text.index(name), text.index(name) + len(name)) for name in NAMES]
-    [passage] = reader.passages(Document("", text, spans))
+    [passage] = reader.passages([Document("", text, spans)])
     names = features_of(reader.recipe.features)
     return dict(zip(names, feature_rows(passage, names).T, strict=True))
 

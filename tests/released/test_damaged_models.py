@@ -19,7 +19,6 @@ from wikined import Embeddings, Entity, InputError, Linker
 from wikined.kb.dictionary import Dictionary
 from wikined.kb.entities import EntityTable
 from wikined.kb.stored import Strings
-from wikined.linking.features.loops import directions, shared_items
 from wikined.linking.ranking.forest import Forest
 from wikined.store import parts
 from wikined.store.damage import verify_model
@@ -179,15 +178,15 @@ def test_a_zeroed_stretch_of_keys_is_not_taken_for_one_name(model):
     change(model / "dictionary/loose/keys.npy", slice(200), 0)
     with pytest.raises(ValueError, match="not sorted"):
         Dictionary(model).loose.lookup("?")
+    with pytest.raises(ValueError, match="not sorted"):
+        Dictionary(model).loose.senses(["?"])
 
 
-def test_kernels_refuse_rows_and_ranges_beyond_their_arrays(toy_model):
-    vectors = np.load(toy_model / "vectors/vectors.npy", mmap_mode="r")
-    with pytest.raises(IndexError):
-        directions(vectors, np.array([len(vectors)]), np.zeros(32, np.float32))
-    items, one = np.load(toy_model / "graph/in_links.npy", mmap_mode="r"), np.array([1])
-    with pytest.raises(IndexError):
-        shared_items(items, -one, one, one, one, 2)
+@pytest.mark.parametrize("links", ["in", "out"])
+def test_no_kernel_gets_a_range_beyond_the_links(model, links):
+    change(model / f"graph/{links}_offsets.npy", slice(1, None), 2**40)
+    with pytest.raises(InputError, match="damaged"):
+        Linker(model).link("Mercury and Venus")
 
 
 def test_a_string_too_long_to_be_read_is_not_written(tmp_path):

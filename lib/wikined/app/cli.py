@@ -68,7 +68,17 @@ def _parser() -> ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"wikined {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for add_command in (_build, _link, _evaluate, _compare, _neighbors, _info, _export, _serve):
+    for add_command in (
+        _build,
+        _link,
+        _evaluate,
+        _compare,
+        _neighbors,
+        _info,
+        _export,
+        _pack,
+        _serve,
+    ):
         add_command(commands)
     return parser
 
@@ -159,6 +169,11 @@ def _export(commands: Any) -> None:
         default="word2vec",
         help="default: %(default)s",
     )
+
+
+def _pack(commands: Any) -> None:
+    add = _command(commands, "pack", "pack:pack", "write a small copy of a model").add_argument
+    add("out", type=Path, metavar="OUT", help="a new folder")
 
 
 def _serve(commands: Any) -> None:

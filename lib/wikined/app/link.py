@@ -6,15 +6,15 @@ from dataclasses import dataclass, fields, replace
 from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from wikined.app.link_input import STANDARD_INPUT, Input, Reading, Source, list_sources, read_inputs
-from wikined.app.link_output import choose_format, write_results
-from wikined.app.link_rows import Linked
+from wikined.app.link_output import Output, Piece, choose_format
+from wikined.app.link_rows import Linked, flat_row
 from wikined.app.terminal import warn
 from wikined.app.visible_text import VisibleText
 from wikined.linking.documents import Span
-from wikined.linking.linker import Linker
+from wikined.linking.linker import Linker, explain_spans
 from wikined.linking.results import Mention
 from wikined.store.batches import batched
 from wikined.store.errors import InputError
@@ -22,7 +22,6 @@ from wikined.store.errors import InputError
 _BATCH_CHARACTERS = 200_000
 _BATCH_DOCUMENTS = 2_000
 _BATCHES_WORTH_WORKERS = 5  # fewer are done before a worker has started
-_MOST_EXPLAINED = 500  # each explanation links the document again
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,14 @@ class _Options:
     unlinked: bool
     types: str | None
     explain: bool
+
+
+class _Batch(NamedTuple):
+    """Some documents as a worker leaves them: ready to be written, so the parent keeps up."""
+
+    output: Piece
+    linked: int
+    faults: list[InputError]
 
 
 class _Faults:
@@ -50,15 +57,15 @@ class _Faults:
         self._count += 1
         warn(f"skipped {error}")
 
-    def passed(self, results: Iterable[Linked | InputError]) -> Iterator[Linked]:
-        """The results that are no faults. Skipping everything is a failure."""
+    def passed(self, batches: Iterable[_Batch]) -> Iterator[Piece]:
+        """The output of each batch, after its faults. Skipping everything is a failure."""
         linked = 0
-        for result in results:
-            if isinstance(result, InputError):
-                self.report(result)
-            else:
-                linked += 1
-                yield result
+        for batch in batches:
+            for fault in batch.faults:
+                self.report(fault)
+            linked += batch.linked
+            if batch.linked:
+                yield batch.output
         if self._count and not linked:
             raise InputError("nothing was linked, since all of the input was skipped")
         if self._count:
@@ -77,8 +84,8 @@ def link(arguments: Namespace) -> None:
     )
     faults = _Faults(arguments.skip_bad)
     inputs = read_inputs(sources, Reading(**_values_for(Reading, arguments)), faults.report)
-    results = faults.passed(_link_all(options, inputs))
-    write_results(results, output_format, arguments.out, arguments.keep)
+    output = Output.to(arguments.out, output_format, arguments.keep)
+    output.write(faults.passed(_link_all(options, output, inputs)))
 
 
 def _values_for(settings: type[_Options | Reading], arguments: Namespace) -> dict[str, Any]:
@@ -91,72 +98,72 @@ def _check_out(out: Path | None, sources: list[Source]) -> None:
         raise InputError(f"--out {out} would overwrite the input")
 
 
-def _link_all(options: _Options, inputs: Iterable[Input]) -> Iterator[Linked | InputError]:
+def _link_all(options: _Options, output: Output, inputs: Iterable[Input]) -> Iterator[_Batch]:
     batches = batched(
         inputs, _BATCH_CHARACTERS, lambda one: len(one.document.text), _BATCH_DOCUMENTS
     )
     first = list(islice(batches, _BATCHES_WORTH_WORKERS))
     if len(first) < _BATCHES_WORTH_WORKERS:
-        return chain.from_iterable(_link_batch(options, batch) for batch in first)
+        return (_link_batch(options, output, batch) for batch in first)
     from wikined.store.parallel.shards import map_shards
 
     corrections = options.corrections and options.corrections.absolute()
-    in_worker = partial(
-        _link_batch, replace(options, model=options.model.absolute(), corrections=corrections)
-    )
-    return chain.from_iterable(map_shards(in_worker, chain(first, batches)))
+    options = replace(options, model=options.model.absolute(), corrections=corrections)
+    return map_shards(partial(_link_batch, options, output), chain(first, batches))
 
 
-def _link_batch(options: _Options, batch: list[Input]) -> list[Linked | InputError]:
+def _link_batch(options: _Options, output: Output, batch: list[Input]) -> _Batch:
+    """A fault of a document is returned. One of the model is raised, since no skipping helps."""
     linker = _open_linker(options.model, options.ranker, options.corrections)
-    return [_link_document(linker, one, options) for one in batch]
-
-
-def _link_document(linker: Linker, one: Input, options: _Options) -> Linked | InputError:
-    """A fault of the document is returned. One of the model is raised, since no skipping helps."""
-    document = one.document
-    text, spans = document.text, document.spans
-    page = VisibleText(text) if one.is_html else None
-    if page:
+    visible, faults = [], []
+    for one in batch:
         try:
-            text, spans = page.text, spans and [page.from_source(span) for span in spans]
+            visible.append(_Visible.of(one))
         except InputError as error:
-            return InputError(f"{one.place}: {error}")
-    try:
-        mentions = linker.link(
-            text,
-            spans,
-            threshold=options.threshold,
-            mentions=options.mentions,
-            unlinked=options.unlinked,
-            types=options.types,
-        )
-    except InputError as error:
-        raise InputError(f"{one.place}: {error}") from None
-    if options.explain and len(mentions) > _MOST_EXPLAINED:
-        return InputError(
-            f"{one.place} has {len(mentions):,} mentions, and --explain takes "
-            f"{_MOST_EXPLAINED} a document; give it the passage in question"
-        )
-    answers = [mention.to_dict() for mention in mentions]
+            faults.append(InputError(f"{one.place}: {error}"))
+    answers = linker.link_many(
+        [(one.text, one.spans) for one in visible],
+        threshold=options.threshold,
+        mentions=options.mentions,
+        unlinked=options.unlinked,
+        types=options.types,
+    )
+    results = map(partial(_linked, linker, options, output.has_candidates), visible, answers)
+    return _Batch(output.encode(results), len(visible), faults)
+
+
+class _Visible(NamedTuple):
+    """What is linked of an input: its text, or what its HTML `page` shows."""
+
+    source: Input
+    page: VisibleText | None
+    text: str
+    spans: list[Span] | None
+
+    @classmethod
+    def of(cls, source: Input) -> "_Visible":
+        text, spans = source.document.text, source.document.spans
+        if not source.is_html:
+            return cls(source, None, text, spans)
+        page = VisibleText(text)
+        return cls(source, page, page.text, spans and [page.from_source(span) for span in spans])
+
+
+def _linked(
+    linker: Linker, options: _Options, has_candidates: bool, one: _Visible, mentions: list[Mention]
+) -> Linked:
+    document, spans = one.source.document, [(m.start, m.end) for m in mentions]
+    answers = [mention.to_dict() if has_candidates else flat_row(mention) for mention in mentions]
     if options.explain:
-        for answer, mention in zip(answers, mentions, strict=True):
-            answer["explanation"] = _explanation(linker, text, spans, mention, options)
-    if page:
-        in_source = document.spans or [page.in_source((m.start, m.end)) for m in mentions]
+        reasons = explain_spans(linker, one.text, spans, one.spans, options.mentions, options.types)
+        for answer, why in zip(answers, reasons, strict=True):
+            details = {name: value for name, value in why.to_dict().items() if name != "mention"}
+            answer["explanation"] = details if answer["candidates"] else None
+    if one.page:
+        in_source = document.spans or list(map(one.page.in_source, spans))
         for answer, (start, end) in zip(answers, in_source, strict=True):
             answer |= {"start": start, "end": end, "text": document.text[start:end]}
-    return Linked(document.id, document.text, answers, one.kept)
-
-
-def _explanation(
-    linker: Linker, text: str, spans: list[Span] | None, mention: Mention, options: _Options
-) -> dict[str, Any] | None:
-    if not mention.candidates:
-        return None
-    span = (mention.start, mention.end)
-    why = linker.explain(text, span, spans, mentions=options.mentions, types=options.types)
-    return {name: value for name, value in why.to_dict().items() if name != "mention"}
+    return Linked(document.id, document.text, answers, one.source.kept)
 
 
 @cache

@@ -3,13 +3,23 @@
 import gzip
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import redirect_stdout
+from dataclasses import dataclass
+from io import StringIO
 from pathlib import Path
-from typing import IO
+from typing import IO, Any, Self
 
 from wikined.app.link_input import ARCHIVE_SUFFIXES, FOREIGN_SUFFIXES
-from wikined.app.link_rows import Linked, Row, as_json, print_delimited, write_parquet
+from wikined.app.link_rows import (
+    Linked,
+    Row,
+    as_json,
+    header_line,
+    parquet_rows,
+    print_delimited,
+    write_parquet,
+)
 from wikined.app.terminal import one_line, printable, styled, table
 from wikined.store.atomic import atomic_file
 from wikined.store.errors import InputError
@@ -19,6 +29,9 @@ from wikined.store.records import FORMATS
 _FORMAT_OF_SUFFIX = FORMATS | {".tsv": "tsv", ".tab": "tsv", ".txt": "text"}
 _SEPARATORS = {"csv": ",", "tsv": "\t"}
 _REASONS_SHOWN = 5
+_GZIP_LEVEL = 6
+
+Piece = Any  # bytes, or for Parquet a table
 
 
 def choose_format(chosen: str | None, out: Path | None, explain: bool) -> str:
@@ -38,32 +51,75 @@ def choose_format(chosen: str | None, out: Path | None, explain: bool) -> str:
     return chosen
 
 
-def write_results(
-    results: Iterable[Linked], output_format: str, out: Path | None, keep: list[str]
-) -> None:
-    """Write to standard output, or to a file that appears only once it is whole."""
-    if out is None:
-        _print(results, output_format, keep)
-        return
-    with atomic_file(out) as partial:
-        if output_format == "parquet":
-            write_parquet(results, keep, partial)
+@dataclass(frozen=True)
+class Output:
+    """How the results are written. Workers `encode` batches of them, and the parent writes those."""
+
+    path: Path | None  # None is standard output
+    format: str
+    keep: list[str]
+    on_terminal: bool
+
+    @classmethod
+    def to(cls, path: Path | None, output_format: str, keep: list[str]) -> Self:
+        """The output to a file, or else to standard output as it is now."""
+        return cls(path, output_format, keep, path is None and sys.stdout.isatty())
+
+    @property
+    def has_candidates(self) -> bool:
+        """Whether the format has room for each mention's candidates."""
+        return self.format not in _SEPARATORS
+
+    def encode(self, results: Iterable[Linked]) -> Piece:
+        """A piece of the output."""
+        if self.format == "parquet":
+            return parquet_rows(results, self.keep)
+        with redirect_stdout(_Captured(self.on_terminal)) as printed:
+            if self.format == "text":
+                _print_text(results)
+            elif self.format == "jsonl":
+                _print_jsonl(results, self.keep)
+            else:
+                print_delimited(results, self.keep, _SEPARATORS[self.format])
+        return self._bytes(printed.getvalue())
+
+    def write(self, pieces: Iterable[Piece]) -> None:
+        """Write to standard output, or to a file that appears only once it is whole."""
+        if self.path is None:
+            self._write_bytes(pieces, sys.stdout.buffer)
             return
-        opener: Callable[..., IO[str]] = gzip.open if out.suffix.lower() == ".gz" else open
-        with (
-            opener(partial, "wt", encoding="utf-8", errors="backslashreplace") as file,
-            redirect_stdout(file),
-        ):
-            _print(results, output_format, keep)
+        with atomic_file(self.path) as partial:
+            if self.format == "parquet":
+                write_parquet(pieces, self.keep, partial)
+                return
+            with partial.open("wb") as file:
+                self._write_bytes(pieces, file)
+
+    def _write_bytes(self, pieces: Iterable[bytes], file: IO[bytes]) -> None:
+        separator = _SEPARATORS.get(self.format)
+        file.write(self._bytes(header_line(self.keep, separator) if separator else ""))
+        for number, piece in enumerate(pieces):
+            if number and self.format == "text":
+                file.write(self._bytes("\n"))
+            file.write(piece)
+            file.flush()
+
+    def _bytes(self, text: str) -> bytes:
+        """Compressed pieces, laid end to end, are one gzip file."""
+        encoded = text.encode(errors="backslashreplace")
+        is_packed = self.path is not None and self.path.suffix.lower() == ".gz"
+        return gzip.compress(encoded, _GZIP_LEVEL) if is_packed else encoded
 
 
-def _print(results: Iterable[Linked], output_format: str, keep: list[str]) -> None:
-    if output_format == "text":
-        _print_text(results)
-    elif output_format == "jsonl":
-        _print_jsonl(results, keep)
-    else:
-        print_delimited(results, keep, _SEPARATORS[output_format])
+class _Captured(StringIO):
+    """Stands in for standard output, so that what is printed to it is fit for a terminal or not."""
+
+    def __init__(self, on_terminal: bool) -> None:
+        super().__init__()
+        self._on_terminal = on_terminal
+
+    def isatty(self) -> bool:
+        return self._on_terminal
 
 
 def _print_jsonl(results: Iterable[Linked], keep: list[str]) -> None:

@@ -8,8 +8,9 @@ import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import fields, is_dataclass
 from datetime import date, time
+from io import StringIO
 from pathlib import Path
-from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
+from typing import Any, NamedTuple, TextIO, get_args, get_origin, get_type_hints
 
 from wikined.app.terminal import printable
 from wikined.linking.results import Explanation, Mention
@@ -17,6 +18,7 @@ from wikined.store.batches import batched
 
 _ROWS_PER_GROUP = 20_000
 _MENTION_FIELDS = [field.name for field in fields(Mention)]
+_FLAT_FIELDS = [name for name in _MENTION_FIELDS if name != "candidates"]
 _OWN_COLUMNS = {"id", "explanation", *_MENTION_FIELDS}
 # What a spreadsheet would run. A number, or the id "-" of standard input, is harmless.
 _FORMULA = re.compile(r"(?!-?[0-9.]*\Z)(\s*[-=+@＝＋－＠]|[\t\r])")
@@ -25,7 +27,7 @@ Row = dict[str, Any]
 
 
 class Linked(NamedTuple):
-    """A document and its mentions, as plain data, which passes quickly between processes."""
+    """A document and its mentions, as plain data."""
 
     id: str | int
     text: str
@@ -49,14 +51,34 @@ def as_json(value: Any) -> Any:
     return str(value)
 
 
+def flat_row(mention: Mention) -> Row:
+    """A mention without its candidates, which then need not be made."""
+    return {name: getattr(mention, name) for name in _FLAT_FIELDS}
+
+
+def header_line(keep: list[str], separator: str) -> str:
+    """The first line of CSV or TSV."""
+    line = StringIO()
+    _write_cells(line, [_delimited_columns(keep)], separator)
+    return line.getvalue()
+
+
 def print_delimited(results: Iterable[Linked], keep: list[str], separator: str) -> None:
+    """The lines that follow it."""
+    columns = _delimited_columns(keep)
+    _write_cells(sys.stdout, (map(row.get, columns) for row in _rows(results, keep)), separator)
+
+
+def _delimited_columns(keep: list[str]) -> list[str]:
+    return ["id", *_FLAT_FIELDS, *_kept_columns(keep).values()]
+
+
+def _write_cells(file: TextIO, rows: Iterable[Iterable[object]], separator: str) -> None:
     """Every string is quoted, so that no spreadsheet cuts it at a separator of its own."""
-    flat = [name for name in _MENTION_FIELDS if name != "candidates"]
-    columns = ["id", *flat, *_kept_columns(keep).values()]
     writer = csv.writer(
-        sys.stdout, delimiter=separator, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC
+        file, delimiter=separator, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC
     )
-    on_terminal = sys.stdout.isatty()
+    on_terminal = file.isatty()
 
     def cell(value: object) -> object:
         if not isinstance(value, str):
@@ -64,15 +86,28 @@ def print_delimited(results: Iterable[Linked], keep: list[str], separator: str) 
         text = f"'{value}" if _FORMULA.match(value) else value
         return printable(text) if on_terminal else text
 
-    writer.writerow(map(cell, columns))
-    for row in _rows(results, keep):
-        writer.writerow(cell(row[column]) for column in columns)
+    writer.writerows(map(cell, row) for row in rows)
 
 
-def write_parquet(results: Iterable[Linked], keep: list[str], path: Path) -> None:
-    """The explanation is null without --explain."""
+def parquet_rows(results: Iterable[Linked], keep: list[str]) -> Any:
+    """The results as an Arrow table. The explanation is null without --explain."""
+    import pyarrow as pa
+
+    return pa.Table.from_pylist(list(_rows(results, keep)), schema=_schema(keep))
+
+
+def write_parquet(tables: Iterable[Any], keep: list[str], path: Path) -> None:
+    """Join the tables of `parquet_rows` in one file."""
     import pyarrow as pa
     import pyarrow.parquet as pq
+
+    with pq.ParquetWriter(path, _schema(keep), compression="zstd") as writer:
+        for group in batched(tables, _ROWS_PER_GROUP, len):
+            writer.write_table(pa.concat_tables(group))
+
+
+def _schema(keep: list[str]) -> Any:
+    import pyarrow as pa
 
     def struct(result: Any) -> dict[str, Any]:
         hints = get_type_hints(result)
@@ -92,10 +127,7 @@ def write_parquet(results: Iterable[Linked], keep: list[str], path: Path) -> Non
         columns.append((name, kind))
         if name == "candidates":  # where the first release has it
             columns.append(("explanation", arrow_type(Explanation)))
-    schema = pa.schema(columns + [(name, pa.string()) for name in _kept_columns(keep).values()])
-    with pq.ParquetWriter(path, schema, compression="zstd") as writer:
-        for group in batched(_rows(results, keep), _ROWS_PER_GROUP):
-            writer.write_table(pa.Table.from_pylist(group, schema=schema))
+    return pa.schema(columns + [(name, pa.string()) for name in _kept_columns(keep).values()])
 
 
 def _kept_columns(keep: list[str]) -> dict[str, str]:

@@ -69,7 +69,7 @@ def _train(
         after = min(tile + 1, count - 1)
         next_inputs = tiles.inputs[offsets[after] : offsets[after + 1]]
 
-        compute_scores(matrix, dim, inputs, outputs, scores)
+        compute_scores(matrix, matrix, dim, inputs, outputs, scores)
         if (tile + phase) % _LOSS_EVERY == 0:
             for i in range(len(inputs)):
                 loss = losses[0 if inputs[i] < word_count else 1]

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wikined.embedding.neighbors import nearest_rows
+from wikined.embedding.packed import Matrix
 from wikined.embedding.queries import Entity, NoVectorError, Query, Resolved, Resolver
 from wikined.store.damage import DamageGuard, guarded
 from wikined.store.errors import InputError
@@ -100,16 +101,17 @@ class Embeddings:
     def word_matrix(self) -> tuple[list[str], NDArray[np.float32]]:
         """All words, the most frequent first, and a read-only matrix with a row for each.
 
-        The matrix is mapped from the model's file. The row of a word without a vector is zero.
+        The matrix is mapped from the model's file, or unpacked into memory from a packed model's.
+        The row of a word without a vector is zero.
         """
         words = self._resolver.words
-        return list(map(words.word, range(len(words)))), self._vectors.words
+        return list(map(words.word, range(len(words)))), _whole(self._vectors.words)
 
     @guarded
     def entity_matrix(self) -> tuple[list[str], NDArray[np.float32]]:
         """All titles, and a matrix with a row for each, as in `word_matrix`."""
         entities = self._resolver.entities
-        return list(map(entities.title, range(len(entities)))), self._vectors.entities
+        return list(map(entities.title, range(len(entities)))), _whole(self._vectors.entities)
 
     def _nearest_words(
         self, vector: NDArray[np.float32], count: int, given: list[Resolved]
@@ -128,6 +130,12 @@ class Embeddings:
             Neighbor(table.title(e), cosine, table.page_id(e), table.url(e), table.wikidata_id(e))
             for e, cosine in found
         ]
+
+
+def _whole(rows: Matrix) -> NDArray[np.float32]:
+    matrix = rows[:]
+    matrix.flags.writeable = False
+    return matrix
 
 
 def _unit(vector: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from wikined.embedding.packed import Matrix
 from wikined.store.arrays import Array
 from wikined.store.errors import InputError
 
@@ -11,7 +12,7 @@ _SAMPLE_STEP = 64
 
 
 def nearest_rows(
-    matrix: Array, norms: Array, vector: Array, count: int, without: Sequence[int] = ()
+    matrix: Matrix, norms: Array, vector: Array, count: int, without: Sequence[int] = ()
 ) -> list[tuple[int, float]]:
     """The `count` best (row, cosine), ties by row. Rows of norm 0 and `without` are left out."""
     if count < 1:

@@ -19,14 +19,20 @@ def _rows(code: Emitter, matrix: Buffer, ids: Buffer, first: Value, count: int) 
 
 
 def emit_scores(
-    code: Emitter, matrix: Buffer, dim: Value, inputs: Buffer, outputs: Buffer, scores: Buffer
+    code: Emitter,
+    left: Buffer,
+    right: Buffer,
+    dim: Value,
+    inputs: Buffer,
+    outputs: Buffer,
+    scores: Buffer,
 ) -> None:
-    """`scores[i, j] = matrix[inputs[i]] . matrix[outputs[j]]`."""
+    """`scores[i, j] = left[inputs[i]] . right[outputs[j]]`."""
     shape, builder = code.registers, code.builder
 
     def block(first_output: Value, width: int, first_input: Value, height: int) -> None:
-        vs = _rows(code, matrix, inputs, first_input, height)
-        us = _rows(code, matrix, outputs, first_output, width)
+        vs = _rows(code, left, inputs, first_input, height)
+        us = _rows(code, right, outputs, first_output, width)
         sums = code.sum_products(
             code.vectors_in(dim),
             lambda k: ([code.load(v, k) for v in vs], [code.load(u, k) for u in us]),

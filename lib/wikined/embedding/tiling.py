@@ -17,7 +17,12 @@ from wikined.store.compiled import compiled
 
 # More words to a tile train faster, but the shared negatives weigh more and add noise. At most 8.
 WORDS_PER_TILE = 4
+# A tile's steps all start from the same values, so too many for one row overshoot, and training
+# diverges. Lists do that: with one word again and again, or with hundreds of anchors between two
+# words. Their pairs go into several tiles with the same outputs.
 LINKS_PER_TILE = 16
+MOST_REPEATS = 4  # of a word among a tile's inputs
+_BUCKETS = 1024  # in which the repeats are counted
 
 TileArrays = tuple[Array, Array, Array, Array]
 
@@ -79,8 +84,11 @@ def text_tiles(text: Text, rules: Rules, state: Array) -> TileArrays:
     """The tiles of Eq. 1 and Eq. 6. No window reaches into another page."""
     words, page_offsets, anchor_offsets, starts, ends, entities = text
     size, window = WORDS_PER_TILE, rules.window
-    most = len(words) // size + len(page_offsets)
-    room = most * (size + 2 * window) + len(entities) * 2 * (window // size + 2)
+    runs = len(words) // size + len(page_offsets)
+    word_room, anchor_room = runs * (size + 2 * window), len(entities) * 2 * (window // size + 2)
+    room = word_room + anchor_room
+    most = runs + word_room // MOST_REPEATS + anchor_room // LINKS_PER_TILE
+    last_tile, repeats = np.full(_BUCKETS, -1), np.zeros(_BUCKETS, np.int64)
     offsets = np.zeros(most + 1, np.int64)
     inputs, pairs = np.empty(room, np.int32), np.empty(room, np.uint8)
     outputs = np.empty((most, size + rules.negatives), np.int32)
@@ -103,15 +111,23 @@ def text_tiles(text: Text, rules: Rules, state: Array) -> TileArrays:
                     for j in range(size):
                         distance = abs(first + j - position)
                         bits |= ((distance > 0) & (distance <= reach[j])) << j
+                    bucket, is_kept = words[position] % _BUCKETS, bits & real != 0
+                    repeats[bucket] = repeats[bucket] * (last_tile[bucket] == count) + is_kept
+                    if repeats[bucket] > MOST_REPEATS:
+                        count, repeats[bucket] = _split_tile(offsets, outputs, count, filled), 1
+                    last_tile[bucket] = count
                     inputs[filled], pairs[filled] = words[position], bits & real
-                    filled += bits & real != 0
+                    filled += is_kept
 
             # Anchors are scarce, so their windows never shrink.
             while first_anchor < last_anchor and ends[first_anchor] + window <= first:
                 first_anchor += 1
+            first_link = filled
             for anchor in range(first_anchor, last_anchor):
                 if starts[anchor] - window >= first + size:
                     break
+                if filled - first_link == LINKS_PER_TILE:
+                    count, first_link = _split_tile(offsets, outputs, count, filled), filled
                 bits = 0
                 for j in range(size):
                     before, after = starts[anchor] - (first + j), first + j - ends[anchor]
@@ -123,6 +139,15 @@ def text_tiles(text: Text, rules: Rules, state: Array) -> TileArrays:
                 count += 1
                 offsets[count] = filled
     return offsets[: count + 1], inputs[:filled], pairs[:filled], outputs[:count]
+
+
+@compiled(inline="always")
+def _split_tile(offsets: Array, outputs: Array, tile: int, filled: int) -> int:
+    """End a tile, and return the number of a new one with the same outputs."""
+    offsets[tile + 1] = filled
+    for j in range(WORDS_PER_TILE):
+        outputs[tile + 1, j] = outputs[tile, j]
+    return tile + 1
 
 
 @compiled()

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from wikined.embedding.packed import PACKING_VERSION, Matrix, PackedRows
 from wikined.store.arrays import open_array
 from wikined.store.parts import open_part
 
@@ -16,11 +17,19 @@ class Vectors:
 
     def __init__(self, model: Path) -> None:
         part = open_part(model, "vectors")
-        matrix = open_array(part.folder / "vectors.npy")
-        norms = open_array(part.folder / "norms.npy")
-        words = part.facts["words"]
-        self.dim: int = matrix.shape[1]
-        self.words, self.entities = matrix[:words], matrix[words:]
+        norms, words = open_array(part.folder / "norms.npy"), part.facts["words"]
+        self.words: Matrix
+        self.entities: Matrix
+        halves = slice(words), slice(words, None)
+        if "packing" in part.facts:
+            part.check_version("packing", PACKING_VERSION)
+            codes, steps = (open_array(part.folder / f"{name}.npy") for name in ("codes", "steps"))
+            dim = part.facts["dim"]
+            self.words, self.entities = (PackedRows(codes[h], steps[h], dim) for h in halves)
+        else:
+            matrix = open_array(part.folder / "vectors.npy")
+            self.words, self.entities = (matrix[half] for half in halves)
+        self.dim: int = self.words.shape[1]
         self.word_norms, self.entity_norms = norms[:words], norms[words:]
         path = part.folder / "projection.npy"
         self.projection = open_array(path) if path.is_file() else None

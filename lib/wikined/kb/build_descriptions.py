@@ -11,9 +11,8 @@ import pyarrow.compute as pc
 from wikined.kb.descriptions import GIVEN_FIELDS
 from wikined.kb.entities import EntityTable
 from wikined.kb.pages import pages_to_show
-from wikined.kb.spill import ArrayWriter
 from wikined.kb.stored import HashIndex, Strings
-from wikined.store.arrays import offsets_of
+from wikined.store.arrays import ArrayWriter, offsets_of
 from wikined.store.parts import write_part
 from wikined.text.columns import utf8_of
 from wikined.text.hashing import hash_strings

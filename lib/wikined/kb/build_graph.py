@@ -8,8 +8,8 @@ import numpy as np
 
 from wikined.kb.entities import EntityTable
 from wikined.kb.pages import KbShard, link_targets, resolve
-from wikined.kb.spill import ArrayWriter, distinct
-from wikined.store.arrays import Array, offsets_of, open_array
+from wikined.kb.spill import distinct
+from wikined.store.arrays import Array, ArrayWriter, offsets_of, open_array
 from wikined.store.compiled import compiled
 from wikined.store.parallel.shards import in_groups, map_light
 from wikined.store.parts import write_part

@@ -18,9 +18,9 @@ from wikined.kb.corpus import Corpus, EntityText
 from wikined.kb.entities import EntityTable
 from wikined.kb.pages import KbShard, link_spans, resolve, title_column, unnest
 from wikined.kb.params import VocabParams
-from wikined.kb.spill import ArrayWriter, scratch_folder, spell_out, sum_by_key, total_counts
+from wikined.kb.spill import scratch_folder, spell_out, sum_by_key, total_counts
 from wikined.kb.stored import HashIndex, Strings
-from wikined.store.arrays import Array, offsets_of
+from wikined.store.arrays import Array, ArrayWriter, offsets_of
 from wikined.store.atomic import atomic_file, atomic_folder
 from wikined.store.errors import InputError
 from wikined.store.parallel.shards import in_groups, map_light

@@ -12,9 +12,9 @@ import pyarrow as pa
 
 from wikined.kb.derived_names import without_qualifier
 from wikined.kb.pages import KbShard, link_spans, unnest
-from wikined.kb.spill import ArrayWriter, distinct, run_starts, sum_by_key
+from wikined.kb.spill import distinct, run_starts, sum_by_key
 from wikined.kb.stored import rows_of
-from wikined.store.arrays import Array
+from wikined.store.arrays import Array, ArrayWriter
 from wikined.store.parallel.shards import in_groups, map_light
 from wikined.text.columns import hash_column, texts_of
 from wikined.text.matching import CASINGS, LOWER_CASE, PhraseSet

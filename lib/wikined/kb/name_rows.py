@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikined.kb.spill import ArrayWriter, run_starts, save_array, sum_by_key
-from wikined.store.arrays import Array, open_array
+from wikined.kb.spill import run_starts, save_array, sum_by_key
+from wikined.store.arrays import Array, ArrayWriter, open_array
 
 _ROW = np.dtype([("key", np.uint64), ("entity", np.int32), ("count", np.int32)])
 _BYTES_PER_RANGE = 32 << 20

@@ -3,13 +3,9 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from types import TracebackType
-from typing import Self
 
 import numpy as np
 import pyarrow as pa
-from numpy.lib import format as npy
-from numpy.typing import DTypeLike
 
 from wikined.kb.stored import rows_of
 from wikined.store.arrays import Array
@@ -33,35 +29,6 @@ def save_array(path: Path, array: Array) -> None:
     """Write a `.npy` file atomically, since a task may run twice."""
     with atomic_file(path) as partial, partial.open("wb") as file:
         np.save(file, array)
-
-
-class ArrayWriter:
-    """Writes a `.npy` file piece by piece, along its first axis."""
-
-    def __init__(self, path: Path, dtype: DTypeLike, row_shape: tuple[int, ...] = ()) -> None:
-        self.length = 0
-        self._row_shape = row_shape
-        self._dtype = np.dtype(dtype)
-        self._file = path.open("wb")
-        self._write_header()
-
-    def append(self, values: Array) -> None:
-        """Add to the end."""
-        self._file.write(np.ascontiguousarray(values, self._dtype).data)
-        self.length += len(values)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
-        with self._file:
-            self._file.seek(0)
-            self._write_header()  # NumPy pads it, so that the length can grow in place
-
-    def _write_header(self) -> None:
-        shape = (self.length, *self._row_shape)
-        header = {"descr": self._dtype.str, "fortran_order": False, "shape": shape}
-        npy.write_array_header_1_0(self._file, header)
 
 
 def run_starts(values: Array) -> Array:

@@ -60,8 +60,9 @@ def _copy_language(base: Path, copy: Path) -> None:
         copy_part(open_part(base, name), copy, name)
     if has_part(base, "vectors"):
         vectors, facts = Vectors(base), open_part(base, "vectors").facts | {"entities": 0}
+        facts.pop("packing", None)
         with write_part(copy, "vectors", ["words"], facts) as folder:
-            np.save(folder / "vectors.npy", vectors.words)
+            np.save(folder / "vectors.npy", vectors.words[:])
             np.save(folder / "norms.npy", vectors.word_norms)
 
 

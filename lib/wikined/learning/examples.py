@@ -106,6 +106,6 @@ def _mentions(text: Annotated, finder: Finder, concepts: bool) -> list[Label]:
     for start, end, *_ in labels:
         taken[start:end] = b"\1" * (end - start)
     linked = {label[:2]: label for label in text.of_kind(Kind.CONCEPT)}
-    found = (span for span in finder.find(text.text, concepts) if taken.find(1, *span) < 0)
+    found = (span for span in finder.find([text.text], concepts)[0] if taken.find(1, *span) < 0)
     labels += [linked.get(span, Label(*span, Kind.UNKNOWN)) for span in found]
     return sorted(labels, key=lambda label: label[:2])

@@ -1,6 +1,5 @@
 """The feature table of a labelled set: a row for each candidate of each mention."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +13,7 @@ from wikined.learning.examples import Example
 from wikined.learning.thinning import passages_of
 from wikined.linking.features.sets import feature_rows, features_of
 from wikined.linking.groups import Groups
+from wikined.linking.passage import Rows
 from wikined.linking.passage_reader import Reader
 from wikined.store.arrays import Array, offsets_of
 from wikined.store.atomic import atomic_file
@@ -116,36 +116,35 @@ def document_shards(documents: list[Example]) -> list[list[tuple[int, Example]]]
 
 def _shard_table(shard: tuple[Reader[Any], list[tuple[int, Example]]]) -> pa.Table | None:
     reader, documents = shard
+    examples = [example for _, example in documents]
     tables = [
-        table for number, document in documents for table in _tables(reader, number, document)
+        _table(reader, passage, documents[first:])
+        for first, passage in passages_of(reader, examples)
     ]
     return pa.concat_tables(tables).combine_chunks() if tables else None
 
 
-def _tables(reader: Reader[Any], number: int, example: Example) -> Iterator[pa.Table]:
+def _table(reader: Reader[Any], passage: Rows, documents: list[tuple[int, Example]]) -> pa.Table:
+    numbers, is_resolved, golds, followed = [], [], [], []
+    for section in passage.sections:
+        number, example = documents[section.document]
+        gold = dict(enumerate(example.entities or ()))
+        resolved = gold.keys() - example.unresolved
+        numbers += [number] * len(section.members)
+        is_resolved += [member in resolved for member in section.members]
+        golds += map(gold.get, section.members)
+        followed += [[gold[short] for short in shorts] for shorts in section.followers]
+    titles = np.array(passage.titles, object)[passage.slot]
+    is_gold = titles == passage.of_mentions(np.array(golds, object))
+    rows = zip(passage.groups.mention.tolist(), titles, strict=True)
+    keys = {
+        "document": passage.of_mentions(numbers),
+        "span": passage.of_mentions(passage.members),
+        "is_resolved": passage.of_mentions(is_resolved),
+        "has_gold": passage.of_mentions([title is not None for title in golds]),
+        "is_gold": is_gold,
+        "right_answers": is_gold + np.array([followed[at].count(title) for at, title in rows]),
+    }
     names = features_of(reader.recipe.features, reader.recipe.vectors)
-    gold = dict(enumerate(example.entities or ()))
-    resolved = gold.keys() - example.unresolved
-    for passage in passages_of(reader, example):
-        members, followers = passage.members, passage.followers
-        rows = list(
-            zip(
-                passage.groups.mention.tolist(),
-                np.array(passage.titles, object)[passage.slot],
-                strict=True,
-            )
-        )
-        is_gold = np.array([gold.get(members[place]) == title for place, title in rows])
-        followed = [
-            sum(gold[short] == title for short in followers[place]) for place, title in rows
-        ]
-        keys = {
-            "document": np.full(len(rows), number),
-            "span": passage.of_mentions(members),
-            "is_resolved": passage.of_mentions([member in resolved for member in members]),
-            "has_gold": passage.of_mentions([gold.get(member) is not None for member in members]),
-            "is_gold": is_gold,
-            "right_answers": is_gold + np.array(followed),
-        }
-        features = dict(zip(names, feature_rows(passage, names).T, strict=True))
-        yield pa.table({key.name: pa.array(keys[key.name], key.type) for key in _KEYS} | features)
+    features = dict(zip(names, feature_rows(passage, names).T, strict=True))
+    return pa.table({key.name: pa.array(keys[key.name], key.type) for key in _KEYS} | features)

@@ -79,7 +79,7 @@ def _marks_most_names(documents: list[Document], finder: Finder) -> bool:
     sample = documents[:_SAMPLED_DOCUMENTS]
     if not sample or sample[0].candidates is not None:
         return False
-    found = sum(len(finder.find(document.text, concepts=False)) for document in sample)
+    found = sum(map(len, finder.find([document.text for document in sample], concepts=False)))
     marked = sum(len(document.spans or ()) for document in sample)
     return marked > _LEAST_MARKED_SHARE * found
 

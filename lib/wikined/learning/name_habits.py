@@ -103,7 +103,9 @@ class NameHabits:
         word = knowledge.vocabulary.ids([surface.lower()])
         is_frequent = word[0] >= 0 and knowledge.vocabulary.counts[word[0]] > 1 / _RARELY_LINKED
         is_unlinked = is_frequent and knowledge.usage.rates(word)["fills_name"][0] < _NEVER_LINKED
-        return bool(is_unlinked or knowledge.dictionary.link_probability(surface) < _RARELY_LINKED)
+        return bool(
+            is_unlinked or knowledge.dictionary.link_probabilities([surface])[0] < _RARELY_LINKED
+        )
 
     def _is_often_small(self, surface: str, entity: int) -> bool:
         """Whether the links with these words, to this entity or else to any, are in lower case."""

@@ -10,7 +10,7 @@ from wikined.kb.entity_types import TYPES
 from wikined.learning.annotated import Annotated, Kind
 from wikined.learning.name_habits import NameHabits
 from wikined.linking.knowledge import Knowledge
-from wikined.linking.mentions.people import is_given_name
+from wikined.linking.mentions.people import are_given_names
 from wikined.text.titles import split_title
 
 _WITHOUT_ACCENTS, _RUN_TOGETHER, _MISTYPED = 0.3, 0.005, 0.015  # shares of the names
@@ -85,6 +85,6 @@ class Namesakes:
             return False
         entity = self._knowledge.entities.find(title)
         if entity < 0:
-            return name.count(" ") == 1 and is_given_name(self._knowledge, name.split()[0])
+            return name.count(" ") == 1 and are_given_names(self._knowledge, name.split()[:1])[0]
         links = self._knowledge.dictionary.entity_counts[entity]
         return bool(links <= _FEW_LINKS and self._knowledge.types.name(entity) == "person")

@@ -3,8 +3,9 @@
 Their mentions then meet only namesakes, as those of anything new or little known do.
 """
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -20,13 +21,22 @@ _REMOVED_SHARE = 0.5
 _MOST_LINKS = 30  # what has more is in any knowledge base
 
 
-def passages_of(reader: Reader[Any], example: Example) -> Iterator[Rows]:
-    """The passages of an example, from the whole knowledge base or from the thinned one."""
+def passages_of(reader: Reader[Any], examples: Sequence[Example]) -> Iterator[tuple[int, Rows]]:
+    """The examples' passages in order, each from the whole knowledge base or the thinned one.
+
+    With each comes the number of the example that its sections count their documents from.
+    """
+    first = 0
+    for own, alike in groupby(examples, partial(_reader_of, reader)):
+        run = list(alike)
+        yield from ((first, passage) for passage in own.passages(run))
+        first += len(run)
+
+
+def _reader_of(reader: Reader[Any], example: Example) -> Reader[Any]:
     if isinstance(reader, CatalogueReader):
-        reader = _hiding(reader, example.fold, example.thinned)
-    elif example.thinned:
-        reader = _thinned(reader.model, reader.recipe)
-    return reader.passages(example)
+        return _hiding(reader, example.fold, example.thinned)
+    return _thinned(reader.model, reader.recipe) if example.thinned else reader
 
 
 @cache

@@ -146,10 +146,9 @@ def step_two_table(
 def _coherence(shard: tuple[Reader[Any], list[Example], list[str], Array]) -> list[Array]:
     reader, documents, columns, scores = shard
     blocks = []
-    for document in documents:
-        for passage in passages_of(reader, document):
-            own, scores = np.split(scores, [len(passage.slot)])
-            blocks.append(feature_rows(passage, columns, own))
+    for _, passage in passages_of(reader, documents):
+        own, scores = np.split(scores, [len(passage.slot)])
+        blocks.append(feature_rows(passage, columns, own))
     return blocks
 
 

@@ -6,6 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from wikined.store.arrays import Array
+from wikined.store.compiled import compiled
+
+_MOST_TO_INSERT = 200
 
 
 @dataclass(frozen=True)
@@ -26,11 +29,14 @@ class Groups:
 
     def best(self, values: Array) -> Array:
         """For each row, the highest value of its mention. NaN is skipped."""
-        return self._reduce(np.fmax, values)
+        return np.asarray(_best(self.offsets, values.astype(np.float64, copy=False))).astype(
+            values.dtype, copy=False
+        )
 
     def total(self, values: Array) -> Array:
         """For each row, the sum over its mention."""
-        return self._reduce(np.add, values)
+        starts, sizes = self._filled
+        return np.add.reduceat(values, starts).repeat(sizes)
 
     def softmax(self, scores: Array) -> Array:
         """Scores as probabilities that sum to 1 in each mention."""
@@ -38,8 +44,10 @@ class Groups:
         return weights / self.total(weights)
 
     def order(self, scores: Array) -> Array:
-        """The rows, each mention's best first. Equal scores keep the order of their titles."""
-        return np.lexsort((-scores, self.mention))
+        """The rows, each mention's best first. Ties keep their titles' order; NaN is last."""
+        if self.sizes.max(initial=0) > _MOST_TO_INSERT:
+            return np.lexsort((-scores, self.mention))
+        return np.asarray(_order(self.offsets, scores.astype(np.float64, copy=False)))
 
     def winners(self, scores: Array) -> Array:
         """The best row of each mention that has one."""
@@ -55,11 +63,37 @@ class Groups:
         ranks[order] = np.maximum.accumulate(np.where(starts_tie, positions, 0)) - first + 1
         return np.where(np.isnan(values), np.nan, ranks)
 
-    def _reduce(self, operation: np.ufunc, values: Array) -> Array:
-        starts, sizes = self._filled
-        return operation.reduceat(values, starts).repeat(sizes)
-
     @cached_property
     def _filled(self) -> tuple[Array, Array]:
         """The first row and the size of each mention that has rows."""
         return self.offsets[:-1][self.sizes > 0], self.sizes[self.sizes > 0]
+
+
+@compiled()
+def _best(offsets: Array, values: Array) -> Array:
+    best = np.empty(len(values))
+    for group in range(len(offsets) - 1):
+        highest = np.nan
+        for value in values[offsets[group] : offsets[group + 1]]:
+            highest = np.fmax(highest, value)
+        best[offsets[group] : offsets[group + 1]] = highest
+    return best
+
+
+@compiled()
+def _order(offsets: Array, scores: Array) -> Array:
+    """An insertion sort of each group."""
+    order = np.empty(len(scores), np.int64)
+    for group in range(len(offsets) - 1):
+        for row in range(offsets[group], offsets[group + 1]):
+            place = row
+            while place > offsets[group] and _is_better(scores[row], scores[order[place - 1]]):
+                order[place] = order[place - 1]
+                place -= 1
+            order[place] = row
+    return order
+
+
+@compiled(inline="always")
+def _is_better(score: float, other: float) -> bool:
+    return score > other or (np.isnan(other) and not np.isnan(score))

@@ -1,8 +1,10 @@
 """The parts of a model that linking reads."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
+from wikined.embedding.dots import padded
+from wikined.embedding.packed import Matrix
 from wikined.embedding.vectors import Vectors
 from wikined.embedding.word_sums import unit, word_weights
 from wikined.kb.dictionary import Dictionary
@@ -14,7 +16,6 @@ from wikined.kb.vocabulary import Vocabulary
 from wikined.store.arrays import Array
 
 PARTS = ("entities", "words", "dictionary", "graph", "vectors")
-_CACHED_NAMES = 100_000
 _CENTRE_ROWS = 1000
 
 
@@ -29,7 +30,7 @@ class Knowledge:
         self.graph = LinkGraph(model)
         self.vectors = Vectors(model)
         self.types = EntityTypes(model)
-        self.title = lru_cache(_CACHED_NAMES)(self.entities.title)
+        self.title = self.entities.titles.__getitem__
 
     @cached_property
     def usage(self) -> WordUsage:
@@ -50,6 +51,12 @@ class Knowledge:
         return int(self.vocabulary.counts.sum())
 
     @cached_property
+    def projection_rows(self) -> Array | None:
+        """The columns of the vectors' projection, as padded rows."""
+        projection = self.vectors.projection
+        return None if projection is None else padded(projection.T)
+
+    @cached_property
     def word_centre(self) -> Array:
         """The direction that all words share."""
         return _centre(self.vectors.words)
@@ -60,6 +67,6 @@ class Knowledge:
         return _centre(self.vectors.entities)
 
 
-def _centre(vectors: Array) -> Array:
+def _centre(vectors: Matrix) -> Array:
     """The mean direction of an even sample."""
     return unit(vectors[:: max(1, len(vectors) // _CENTRE_ROWS)]).mean(axis=0)

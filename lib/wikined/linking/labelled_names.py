@@ -25,6 +25,9 @@ class LabelledNames:
                 open_array(folder / "meanings.npy"),
             )
 
+    def __bool__(self) -> bool:
+        return self._phrases is not None
+
     def get(self, name: str) -> tuple[int, float] | None:
         """The name's entity, and how far its labels agree."""
         if self._phrases is None:

@@ -3,11 +3,14 @@
 Each finds mentions and ranks its own candidates. The linker joins their answers.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from wikined.kb.descriptions import Descriptions
 from wikined.kb.entity_types import TYPES
@@ -21,27 +24,68 @@ from wikined.linking.mentions.whole_text import Found
 from wikined.linking.passage import Rows
 from wikined.linking.passage_reader import PassageReader, Reader
 from wikined.linking.ranking.ranker import CATALOGUE_RANKER, Ranker, Ranking
+from wikined.linking.remembered import CACHED_ENTITIES
 from wikined.linking.results import Candidate
-from wikined.store.arrays import Array
+from wikined.store.damage import DamageGuard, guarded
 
-_CACHED_ENTITIES = 100_000
-# What a candidate and a mention tell of their entity, besides its title.
+# What a candidate tells of its entity, besides its title.
 ENTITY_FIELDS = ("page_id", "url", "wikidata_id", "type", "description", "entity_id")
 
-Ranked = tuple[Candidate, ...]
+Ranked = Sequence[Candidate]  # the best first
 
 
 class Decision(NamedTuple):
     """A mention's `rows` in a passage and their candidates, the best first.
 
-    `positions` are the places among the document's spans of the mention and its short forms.
+    `positions` are the places among its document's spans of the mention and its short forms.
     """
 
+    document: int
     positions: list[int]
     candidates: Ranked
     passage: Rows
     ranking: Ranking
-    rows: Array
+    rows: slice  # of the ranking's order
+
+
+class _RankedRows:
+    """The rows of a passage in their ranking's order, without the passage's larger arrays."""
+
+    def __init__(self, layer: "Layer", passage: Rows, ranking: Ranking) -> None:
+        self._layer, order = layer, ranking.order
+        self._titles, self._slots = passage.titles, passage.slot[order]
+        self._entities, self._confidence = passage.entities[self._slots], ranking.confidence[order]
+        self._prior, self._links = passage.prior[order], passage.links[order].astype(np.int64)
+
+    def candidate(self, row: int) -> Candidate:
+        entity = self._entities.item(row)
+        fields = (
+            self._layer.fields(entity) if entity >= 0 else _unknown(self._titles[self._slots[row]])
+        )
+        return Candidate(
+            confidence=self._confidence.item(row),
+            prior=self._prior.item(row),
+            links=self._links.item(row),
+            **fields,
+        )
+
+
+class _Unmade(Sequence[Candidate]):
+    """Candidates that are made only when they are read."""
+
+    __slots__ = ("_ranked", "_rows")
+
+    def __init__(self, ranked: _RankedRows, rows: range) -> None:
+        self._ranked, self._rows = ranked, rows
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._ranked.candidate(self._rows[place])
+
+    def __iter__(self) -> Iterator[Candidate]:
+        return map(self._ranked.candidate, self._rows)
 
 
 class Layer:
@@ -51,50 +95,57 @@ class Layer:
     ranker: Ranker
     type_names: tuple[str, ...]
 
-    def __init__(self) -> None:
-        self.fields = lru_cache(_CACHED_ENTITIES)(self._look_up)
+    def __init__(self, model: Path) -> None:
+        self._guard = DamageGuard(model)  # a candidate may be made after the linker has returned
+        self.fields = lru_cache(CACHED_ENTITIES)(self._guarded_look_up)
 
-    def find(self, text: str, concepts: bool) -> Found:
-        """The mentions of raw text, in order."""
+    def find(self, texts: Sequence[str], concepts: bool) -> list[Found]:
+        """The mentions of each raw text, in order."""
         raise NotImplementedError
 
-    def decisions(self, document: Document) -> Iterator[Decision]:
+    def decisions(self, documents: Sequence[Document]) -> Iterator[Decision]:
         """One for each mention that has candidates."""
-        for passage in self.reader.passages(document):
-            ranking, offsets = self.ranker.rank(passage), passage.groups.offsets
-            for place, member in enumerate(passage.members):
-                if len(rows := ranking.order[offsets[place] : offsets[place + 1]]):
-                    candidates = self._candidates(passage, ranking, rows)
-                    positions = [member, *passage.followers[place]]
-                    yield Decision(positions, candidates, passage, ranking, rows)
+        for passage in self.reader.passages(documents):
+            ranking = self.ranker.rank(passage)
+            ranked, ends = (
+                _RankedRows(self, passage, ranking),
+                pairwise(passage.groups.offsets.tolist()),
+            )
+            for section in passage.sections:
+                for member, followers, (start, end) in zip(
+                    section.members, section.followers, ends, strict=False
+                ):
+                    if start < end:
+                        candidates, positions = (
+                            _Unmade(ranked, range(start, end)),
+                            [member, *followers],
+                        )
+                        yield Decision(
+                            section.document,
+                            positions,
+                            candidates,
+                            passage,
+                            ranking,
+                            slice(start, end),
+                        )
 
-    def rank(self, document: Document) -> list[Ranked]:
-        """The candidates of each of the document's spans."""
-        ranked = {at: one.candidates for one in self.decisions(document) for at in one.positions}
-        return [ranked.get(position, ()) for position in range(len(document.spans or ()))]
+    def rank(self, documents: Sequence[Document]) -> list[list[Ranked]]:
+        """The candidates of each span of each document."""
+        ranked: list[list[Ranked]] = [[()] * len(one.spans or ()) for one in documents]
+        for decision in self.decisions(documents):
+            own = ranked[decision.document]
+            for position in decision.positions:
+                if position < len(own):
+                    own[position] = decision.candidates
+        return ranked
 
     def candidate(self, entity: int, confidence: float) -> Candidate:
         """An entity that a rule, and not the ranker, gives."""
         return Candidate(confidence=confidence, prior=0.0, links=0, **self.fields(entity))
 
-    def _candidates(self, passage: Rows, ranking: Ranking, rows: Array) -> Ranked:
-        slots = passage.slot[rows]
-        return tuple(
-            Candidate(
-                confidence=confidence,
-                prior=prior,
-                links=int(links),
-                **(self.fields(entity) if entity >= 0 else _unknown(passage.titles[slot])),
-            )
-            for slot, entity, confidence, prior, links in zip(
-                slots.tolist(),
-                passage.entities[slots].tolist(),
-                ranking.confidence[rows].tolist(),
-                passage.prior[rows].tolist(),
-                passage.links[rows].tolist(),
-                strict=True,
-            )
-        )
+    @guarded
+    def _guarded_look_up(self, entity: int) -> dict[str, Any]:
+        return self._look_up(entity)
 
     def _look_up(self, entity: int) -> dict[str, Any]:
         raise NotImplementedError
@@ -110,12 +161,12 @@ class WikiLayer(Layer):
     reader: PassageReader
 
     def __init__(self, model: Path, ranker: str) -> None:
-        super().__init__()
+        super().__init__(model)
         self.ranker = Ranker.named(model, ranker)
         self.reader = PassageReader(model, self.ranker.recipe)
         self.knowledge = knowledge = self.reader.knowledge
-        self._find: Callable[[str, bool], Found] = (
-            Finder(knowledge, ranker).find
+        self._find: Callable[[Sequence[str], bool], list[Found]] = (
+            Finder(knowledge, ranker, self.reader.people).find
             if self.ranker.recipe.finder == "learnt"
             else partial(find_mentions, knowledge)
         )
@@ -123,26 +174,28 @@ class WikiLayer(Layer):
         self.type_names = (*TYPES * knowledge.types.known, *self.descriptions.type_names)
         self._labelled = LabelledNames(self.ranker.part)
 
-    def find(self, text: str, concepts: bool) -> Found:
+    def find(self, texts: Sequence[str], concepts: bool) -> list[Found]:
         """The finder's mentions, and the names that labels gave."""
-        return self._labelled.add_to(text, self._find(text, concepts))
+        return list(map(self._labelled.add_to, texts, self._find(texts, concepts)))
 
-    def rank(self, document: Document) -> list[Ranked]:
+    def rank(self, documents: Sequence[Document]) -> list[list[Ranked]]:
         """The ranker's candidates, after any that only labels give the name."""
-        ranked = super().rank(document)
-        for position, (start, end) in enumerate(document.spans or ()):
-            if document.candidates is None and (
-                named := self._labelled.get(document.text[start:end])
-            ):
-                ranked[position] = put_first((self.candidate(*named),), ranked[position])
+        ranked = super().rank(documents)
+        for document, own in zip(documents, ranked, strict=True) if self._labelled else ():
+            for position, (start, end) in enumerate(document.spans or ()):
+                if document.candidates is None and (
+                    named := self._labelled.get(document.text[start:end])
+                ):
+                    own[position] = put_first((self.candidate(*named),), own[position])
         return ranked
 
     def _look_up(self, entity: int) -> dict[str, Any]:
         entities, given = self.knowledge.entities, partial(self.descriptions.given, entity)
+        title = entities.title(entity)
         return {
-            "entity": entities.title(entity),
+            "entity": title,
             "page_id": entities.page_id(entity),
-            "url": given("url") or entities.url(entity),
+            "url": given("url") or entities.site.url(title),
             "wikidata_id": entities.wikidata_id(entity),
             "type": given("type") or self.knowledge.types.name(entity),
             "description": self.descriptions.get(entity),
@@ -156,16 +209,16 @@ class CatalogueLayer(Layer):
     reader: CatalogueReader
 
     def __init__(self, model: Path) -> None:
-        super().__init__()
+        super().__init__(model)
         self.ranker = Ranker(model, CATALOGUE_RANKER)
         self.reader = CatalogueReader(model, self.ranker.recipe)
         self.entries = self.reader.catalogue.entries
         self._finder = CatalogueFinder(self.reader)
         self.type_names = tuple(self.entries.type_names)
 
-    def find(self, text: str, concepts: bool) -> Found:
+    def find(self, texts: Sequence[str], concepts: bool) -> list[Found]:
         """An entry counts as a name, even where it is a concept."""
-        return self._finder.find(text)
+        return self._finder.find(texts)
 
     def _look_up(self, entity: int) -> dict[str, Any]:
         given = {field: self.entries.get(entity, field) for field in ("type", "url", "description")}
@@ -188,4 +241,4 @@ def put_first(first: Ranked, others: Ranked) -> Ranked:
     taken = set(map(identity, first))
     others = tuple(one for one in others if identity(one) not in taken)
     left = max(1 - sum(one.confidence for one in first), 0)
-    return tuple(sorted(first + scaled(others, left), key=lambda one: -one.confidence))
+    return tuple(sorted((*first, *scaled(others, left)), key=lambda one: -one.confidence))

@@ -2,16 +2,19 @@
 
 import math
 from bisect import bisect_left
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from wikined.kb.entries import entity_key, has_entries
 from wikined.linking.catalogue.context import Surroundings, description_direction
 from wikined.linking.documents import Document
 from wikined.linking.knowledge import unit
-from wikined.linking.layer import CatalogueLayer, Ranked, WikiLayer, put_first, scaled
+from wikined.linking.layer import CatalogueLayer, Ranked, WikiLayer, identity, put_first, scaled
 from wikined.linking.mentions.whole_text import Found
+from wikined.linking.ranking.explanations import explain
 from wikined.linking.ranking.ranker import DEFAULT_RANKER, check_ranker_name
-from wikined.linking.results import Candidate
+from wikined.linking.results import Candidate, Explanation, Mention
 from wikined.store.errors import InputError
 from wikined.store.parts import has_part
 
@@ -31,20 +34,41 @@ class Layers:
         self.each = [layer for layer in (self._catalogue, self._wiki) if layer is not None]
         self.type_names = list(dict.fromkeys(name for one in self.each for name in one.type_names))
 
-    def find(self, text: str, concepts: bool) -> Found:
-        """The mentions of raw text, in order."""
-        found = [layer.find(text, concepts) for layer in self.each]
-        return (
-            _join_found(text, found[0], found[1], self._wiki)
-            if self._wiki and found[1:]
-            else found[0]
-        )
-
-    def rank(self, document: Document) -> list[Ranked]:
-        """The candidates of each span, the best first."""
+    def find(self, texts: Sequence[str], concepts: bool) -> list[Found]:
+        """The mentions of each raw text, in order."""
+        found = [layer.find(texts, concepts) for layer in self.each]
         if self._catalogue and self._wiki:
-            return _join_ranked(document, self._catalogue, self._wiki)
-        return self.each[0].rank(document)
+            return list(map(partial(_join_found, self._wiki), texts, *found))
+        return found[0]
+
+    def rank(self, documents: Sequence[Document]) -> list[list[Ranked]]:
+        """The candidates of each span of each document."""
+        ranked = [layer.rank(documents) for layer in self.each]
+        if self._catalogue and self._wiki:
+            return list(map(partial(_join_ranked, self._catalogue, self._wiki), documents, *ranked))
+        return ranked[0]
+
+    def explain(self, document: Document, mentions: dict[int, Mention]) -> dict[int, Explanation]:
+        """Explain the answers for some positions, each by the layer that has its best candidate."""
+        explained: dict[int, Explanation] = {}
+        for layer in self.each:
+            for decision in layer.decisions([document]):
+                for position in mentions.keys() & set(decision.positions).difference(explained):
+                    rivals = list(map(identity, mentions[position].candidates))
+                    own = list(map(identity, decision.candidates))
+                    if rivals and rivals[0] in own:
+                        rows = decision.ranking.order[decision.rows]
+                        rows = rows[[own.index(one) for one in rivals if one in own]]
+                        explained[position] = explain(
+                            layer.ranker,
+                            decision.passage,
+                            decision.ranking,
+                            rows,
+                            mentions[position],
+                        )
+        return {
+            at: Explanation(one, 0.0, 0.0, (), (), ()) for at, one in mentions.items()
+        } | explained
 
     def look_up(self, name: str) -> Candidate:
         """The entity with this id or title, as a sure candidate."""
@@ -59,7 +83,7 @@ class Layers:
         raise InputError(f"the model has no entity {name!r}{hint}")
 
 
-def _join_found(text: str, own: Found, wiki: Found, layer: WikiLayer) -> Found:
+def _join_found(layer: WikiLayer, text: str, own: Found, wiki: Found) -> Found:
     """The catalogue's mentions stay, except inside a longer name that the wiki knows."""
     joined, spans = dict(own), list(own)
     for start, end in wiki:
@@ -80,11 +104,16 @@ def _join_found(text: str, own: Found, wiki: Found, layer: WikiLayer) -> Found:
     return dict(sorted(joined.items()))
 
 
-def _join_ranked(document: Document, catalogue: CatalogueLayer, wiki: WikiLayer) -> list[Ranked]:
+def _join_ranked(
+    catalogue: CatalogueLayer,
+    wiki: WikiLayer,
+    document: Document,
+    of_entries: list[Ranked],
+    of_wiki: list[Ranked],
+) -> list[Ranked]:
     """The candidates of both layers for each span."""
     joined, surroundings = [], None
-    rankings = zip(document.spans or (), catalogue.rank(document), wiki.rank(document), strict=True)
-    for span, own, public in rankings:
+    for span, own, public in zip(document.spans or (), of_entries, of_wiki, strict=True):
         if not own or not public:
             joined.append(own or public)
         elif sum(one.confidence for one in own) < _LEAST_CONFIDENCE:

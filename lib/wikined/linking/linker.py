@@ -1,35 +1,44 @@
 """The public linker."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from wikined.linking.corrections import Corrections
 from wikined.linking.documents import Document, Span
-from wikined.linking.layer import ENTITY_FIELDS, Ranked, identity, scaled
+from wikined.linking.layer import Ranked, scaled
 from wikined.linking.layers import Layers
 from wikined.linking.mentions.given import (
-    checked_candidates,
+    Given,
+    checked_batches,
+    checked_document,
     checked_spans,
-    checked_text,
     checked_types,
-    texts_with_spans,
 )
-from wikined.linking.ranking.explanations import explain
 from wikined.linking.ranking.ranker import DEFAULT_RANKER
-from wikined.linking.results import Explanation, Mention
+from wikined.linking.results import Candidate, Explanation, Mention, deferring
 from wikined.store.damage import DamageGuard, guarded
 from wikined.store.errors import InputError
 
 DEFAULT_THRESHOLD = 0.35
 MENTIONS = ("all", "names")
 _LEAST_LEFT = 0.01
+_BATCH_CHARACTERS = 250_000
+_NO_ENTITY = Candidate(None, 0.0, 0.0, 0, None, None, None)  # type: ignore[arg-type]
 
 Spans = Iterable[Sequence[int]]
 CandidateLists = Sequence[Sequence[str | tuple[str, int | None]]]
 Types = str | Iterable[str] | None
+
+
+class _Options(NamedTuple):
+    threshold: float
+    concepts: bool
+    unlinked: bool
+    types: frozenset[str] | None
 
 
 class Linker:
@@ -85,19 +94,8 @@ class Linker:
         - `unlinked` also returns the names that were found and have no entity.
         - `types`, such as `["person", "place"]`, chooses only among entities of these types.
         """
-        threshold = DEFAULT_THRESHOLD if threshold is None else threshold
-        if not 0 <= threshold <= 1:
-            raise InputError(f"the threshold must be from 0 to 1, not {threshold}")
-        allowed = checked_types(types, self._layers.type_names)
-        document, is_name = self._document(text, spans, candidates, mentions)
-        answers = self._answers(text, document, allowed, spans is not None, threshold)
-        if spans is not None:
-            return answers
-        return [
-            answer
-            for answer, name in zip(answers, is_name, strict=True)
-            if answer.entity is not None or (unlinked and name)
-        ]
+        options = self._options(threshold, mentions, unlinked, types)
+        return self._link([checked_document(text, spans, candidates)], options)[0]
 
     def link_many(
         self,
@@ -107,21 +105,20 @@ class Linker:
         mentions: str = "all",
         unlinked: bool = False,
         types: Types = None,
+        read_ahead: bool | None = None,
     ) -> Iterator[list[Mention]]:
-        """Link a stream of texts, or of `(text, spans)`, one at a time, with `link`'s options."""
-        types = list(types) if isinstance(types, Iterator) else types
-        for position, (text, spans) in enumerate(texts_with_spans(texts)):
-            try:
-                yield self.link(
-                    text,
-                    spans,
-                    threshold=threshold,
-                    mentions=mentions,
-                    unlinked=unlinked,
-                    types=types,
-                )
-            except InputError as error:
-                raise InputError(f"document {position}: {error}") from None
+        """Link many texts, or pairs `(text, spans)`, with `link`'s options and its very answers.
+
+        With `read_ahead` they are linked in batches, which is many times as fast for short texts.
+        By default that holds for whatever has a length, such as a list. A generator is then read
+        one text at a time, since its next text may wait for the last answer.
+        """
+        options = self._options(threshold, mentions, unlinked, types)
+        in_batches = isinstance(texts, Sized) if read_ahead is None else read_ahead
+        for batch in checked_batches(texts, _BATCH_CHARACTERS if in_batches else 0):
+            with self._guard:
+                answers = self._link(batch, options)
+            yield from answers
 
     @guarded
     def explain(
@@ -134,57 +131,57 @@ class Linker:
         types: Types = None,
     ) -> Explanation:
         """Explain the decision on `span`, among `spans` or among the mentions found."""
-        allowed = checked_types(types, self._layers.type_names)
-        document, _ = self._document(text, spans, None, mentions)
-        among = document.spans or []
-        [wanted] = checked_spans(text, [span])
-        if wanted not in among:
-            among.append(wanted)
-        position = among.index(wanted)
-        document = Document("", document.text, among)
-        mention = self._answers(text, document, allowed, spans is not None)[position]
-        rivals = [identity(candidate) for candidate in mention.candidates]
-        for layer in self._layers.each:
-            for decision in layer.decisions(document) if rivals else ():
-                own = (
-                    list(map(identity, decision.candidates))
-                    if position in decision.positions
-                    else []
-                )
-                if rivals[0] in own:
-                    rows = decision.rows[[own.index(one) for one in rivals if one in own]]
-                    return explain(layer.ranker, decision.passage, decision.ranking, rows, mention)
-        return Explanation(mention, 0.0, 0.0, (), (), ())
+        return explain_spans(self, text, [span], spans, mentions, types)[0]
 
-    def _document(
-        self, text: str, spans: Spans | None, lists: CandidateLists | None, mentions: str
-    ) -> tuple[Document, list[bool]]:
-        """The document with its given or found spans, and which of the found ones are names."""
-        text = checked_text(text)
+    def _options(
+        self, threshold: float | None, mentions: str, unlinked: bool, types: Types
+    ) -> _Options:
+        threshold = DEFAULT_THRESHOLD if threshold is None else threshold
+        if not 0 <= threshold <= 1:
+            raise InputError(f"the threshold must be from 0 to 1, not {threshold}")
         if mentions not in MENTIONS:
             raise InputError(f"mentions must be 'all' or 'names', not {mentions!r}")
-        given = None if spans is None else checked_spans(text, spans)
-        if lists is not None and (given is None or len(lists) != len(given)):
-            raise InputError("candidates need spans, and one list of titles for each span")
-        if given is not None:
-            listed = None if lists is None else checked_candidates(lists)
-            return Document("", text, given, candidates=listed), []
-        found = self._corrections.correct_found(text, self._layers.find(text, mentions == "all"))
-        return Document("", text, list(found)), list(found.values())
+        allowed = checked_types(types, self._layers.type_names)
+        return _Options(threshold, mentions == "all", unlinked, allowed)
+
+    def _link(self, given: list[Given], options: _Options) -> list[list[Mention]]:
+        documents, names = self._documents(given, options)
+        linked = []
+        for one, document, ranked, is_name in zip(
+            given, documents, self._layers.rank(documents), names, strict=True
+        ):
+            answers = self._answers(one, document, ranked, options)
+            if one.spans is None:
+                pairs = zip(answers, is_name, strict=True)
+                answers = [
+                    a for a, name in pairs if a.entity is not None or (options.unlinked and name)
+                ]
+            linked.append(answers)
+        return linked
+
+    def _documents(
+        self, given: list[Given], options: _Options
+    ) -> tuple[list[Document], list[list[bool]]]:
+        """The documents with their given or found spans, and which of the found ones are names."""
+        raw = [one.text for one in given if one.spans is None]
+        in_raw = iter(self._layers.find(raw, options.concepts) if raw else ())
+        documents, names = [], []
+        for one in given:
+            is_raw = one.spans is None
+            found = self._corrections.correct_found(one.written, next(in_raw)) if is_raw else {}
+            documents.append(Document("", one.text, list(one.spans or found), None, one.candidates))
+            names.append(list(found.values()))
+        return documents, names
 
     def _answers(
-        self,
-        text: str,
-        document: Document,
-        types: frozenset[str] | None,
-        is_given: bool,
-        threshold: float = DEFAULT_THRESHOLD,
+        self, given: Given, document: Document, candidates: list[Ranked], options: _Options
     ) -> list[Mention]:
-        answers = []
-        for span, ranked in zip(document.spans or [], self._layers.rank(document), strict=True):
-            if types is not None or not self._corrections.is_empty:
-                ranked = self._allowed(text[slice(*span)], ranked, types, is_given)
-            answers.append(_mention(text, span, ranked, threshold))
+        answers, text = [], given.written
+        for span, ranked in zip(document.spans or [], candidates, strict=True):
+            if options.types is not None or not self._corrections.is_empty:
+                is_given = given.spans is not None
+                ranked = self._allowed(text[slice(*span)], ranked, options.types, is_given)
+            answers.append(_mention(text, span, ranked, options.threshold))
         return answers
 
     def _allowed(
@@ -201,10 +198,45 @@ class Linker:
         return scaled(kept, 1 / max(1 - freed, _LEAST_LEFT)) if len(kept) < len(before) else kept
 
 
+def explain_spans(
+    linker: Linker,
+    text: str,
+    wanted: Spans,
+    spans: Spans | None,
+    mentions: str,
+    types: Types,
+) -> list[Explanation]:
+    """`Linker.explain` for each of the `wanted` spans, in time linear in the text."""
+    with linker._guard:
+        options = linker._options(None, mentions, False, types)
+        given = checked_document(text, spans)
+        [document], _ = linker._documents([given], options)
+        among, asked = document.spans or [], checked_spans(text, wanted)
+        known = set(among)
+        among += [span for span in dict.fromkeys(asked) if span not in known]
+        document = replace(document, spans=among)
+        answers = linker._answers(given, document, linker._layers.rank([document])[0], options)
+        places = {span: place for place, span in reversed(list(enumerate(among)))}
+        explained = linker._layers.explain(document, {places[s]: answers[places[s]] for s in asked})
+        return [explained[places[span]] for span in asked]
+
+
 def _mention(text: str, span: Span, ranked: Ranked, threshold: float) -> Mention:
     start, end = span
-    confidence = ranked[0].confidence if ranked else 0.0
-    best = ranked[0] if ranked and confidence >= threshold else None
-    fields: dict[str, Any] = {name: best and getattr(best, name) for name in ENTITY_FIELDS}
-    entity = best.entity if best else None
-    return Mention(start, end, text[start:end], entity, confidence, candidates=ranked, **fields)
+    best = ranked[0] if ranked else _NO_ENTITY
+    link = best if best.confidence >= threshold else _NO_ENTITY
+    mention = Mention(
+        start=start,
+        end=end,
+        text=text[start:end],
+        entity=link.entity,
+        confidence=best.confidence,
+        page_id=link.page_id,
+        url=link.url,
+        wikidata_id=link.wikidata_id,
+        candidates=(),
+        type=link.type,
+        description=link.description,
+        entity_id=link.entity_id,
+    )
+    return deferring(mention, ranked)

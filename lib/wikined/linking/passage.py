@@ -1,18 +1,19 @@
-"""A text with its mentions and their candidates, laid out as arrays for the features."""
+"""Sections of texts with their mentions and candidates, laid out as arrays for the features."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import chain, pairwise
 from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 
-from wikined.linking.candidates import CandidateSource
-from wikined.linking.evidence import Evidence
+from wikined.linking.candidates import CandidateSource, from_fuller_names
+from wikined.linking.evidence import Evidence, Shares
 from wikined.linking.groups import Groups
+from wikined.linking.readings import Reading
 from wikined.linking.sections import Section
 from wikined.store.arrays import Array, offsets_of
-from wikined.text.tokens import Tokens
+from wikined.text.characters import Texts
 
 Result = TypeVar("Result")
 
@@ -39,8 +40,8 @@ class _Memo:
 class Rows(_Memo):
     """Each pair of a mention and a candidate is a *row*; each distinct candidate has a *slot*.
 
-    `members` are the mentions' places among the document's spans, and `followers` for each those
-    of its short forms. No label is held here, so no feature can see one.
+    A passage holds sections of many documents, so that each step works on long arrays. What a
+    section gets never depends on the others. No label is held here, so no feature can see one.
     """
 
     surfaces: list[str]  # of each mention
@@ -51,73 +52,97 @@ class Rows(_Memo):
     prior: Array
     links: Array
 
-    def __init__(self, section: Section, followers: Mapping[int, list[int]]) -> None:
-        self.text, self.spans, self.members = section.text, section.spans, section.members
-        self.followers = [followers.get(member, []) for member in self.members]
+    def __init__(self, sections: Sequence[Section]) -> None:
+        self.sections = sections
+        self.members = list(chain.from_iterable(one.members for one in sections))
+        self.followers = list(chain.from_iterable(one.followers for one in sections))
+        sizes = [len(one.spans) for one in sections]
+        self.first_mentions = offsets_of(sizes)  # of each section
+        self.section = np.repeat(np.arange(len(sections)), sizes)  # of each mention
 
     def of_mentions(self, values: Array | Sequence[float]) -> Array:
         """For each row, the value of its mention."""
         return np.asarray(values)[self.groups.mention]
 
-    def highest_by_slot(self, values: Array) -> Array:
-        """For each slot, the highest of its rows' values, which are not negative."""
-        highest = np.zeros(len(self.titles))
-        np.maximum.at(highest, self.slot, values)
-        return highest
+    def of_sections(self, values: Array) -> Array:
+        """For each row, the value of its section."""
+        return self.of_mentions(values[self.section])
 
     @cached_property
     def surface_ids(self) -> Array:
-        """A number for each mention, the same for those that are spelt alike."""
-        numbers: dict[str, int] = {}
-        return np.array([numbers.setdefault(name.lower(), len(numbers)) for name in self.surfaces])
+        """A number for each mention, the same for those of a section that are spelt alike."""
+        numbers: dict[tuple[int, str], int] = {}
+        keys = zip(self.section.tolist(), map(str.lower, self.surfaces), strict=True)
+        return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
 
 
 class Passage(Rows):
-    """The rows of a wiki's entities."""
+    """The rows of a wiki's entities.
+
+    Each distinct surface is a *name*. Each distinct candidate of a section is a *referent*.
+    """
 
     def __init__(
-        self, source: CandidateSource, section: Section, followers: Mapping[int, list[int]]
+        self,
+        source: CandidateSource,
+        read: Callable[[list[str]], list[Reading]],
+        sections: Sequence[Section],
     ) -> None:
-        super().__init__(section, followers)
+        super().__init__(sections)
         self.knowledge, self.source = source.knowledge, source
-        self.readings = [source.read(self.text[start:end]) for start, end in self.spans]
+        self.readings = read([one.text[start:end] for one in sections for start, end in one.spans])
         self.surfaces = [reading.name for reading in self.readings]
-        if section.candidates is not None:
-            self.candidates = [source.listed(listed) for listed in section.candidates]
+        numbers: dict[str, int] = {}
+        self.name = np.array([numbers.setdefault(one, len(numbers)) for one in self.surfaces])
+        self.names = list(numbers)
+        self.evidence = Evidence(source.look_up, self.names)
+        if sections[0].candidates is None:
+            found = source.find(self.evidence, self.name, lambda: self.from_fuller)
         else:
-            self.candidates = source.find(self.surfaces, lambda: self.from_fuller)
-        rows = list(chain.from_iterable(self.candidates))
-        distinct = sorted({row.title: row.entity for row in rows}.items())
-        slots = {title: slot for slot, (title, _) in enumerate(distinct)}
-        self.titles = list(slots)
-        self.entities = np.array([entity for _, entity in distinct], np.int64)
-        self.groups = Groups(offsets_of([len(own) for own in self.candidates]))
-        self.slot = np.array([slots[row.title] for row in rows], np.int64)
-        self.links = np.array([row.links for row in rows], np.float64)
-        self._entity_lists = [[row.entity for row in own] for own in self.candidates]
-        self.prior = self.shares([source.look_up.priors(name).of for name in self.surfaces], 0.0)
+            found = source.listed([own for one in sections for own in one.candidates or ()])
+        self.groups, self.slot, self.links = Groups(found.offsets), found.slot, found.links
+        self.titles, self.entities = found.titles, found.entities
+        self.row_names, self.row_entities = self.of_mentions(self.name), self.entities[self.slot]
+        self.prior = self.shares(self.evidence.anchors, 0.0)
 
-    def shares(self, by_mention: Sequence[dict[int, float]], missing: float = np.nan) -> Array:
-        """For each row, the value that its mention's mapping holds for its entity."""
-        pairs = zip(by_mention, self._entity_lists, strict=True)
-        values = (map(of.get, entities, repeat(missing)) for of, entities in pairs)
-        return np.fromiter(chain.from_iterable(values), np.float64, len(self.slot))
+    def of_names(self, values: Array | Sequence[float]) -> Array:
+        """For each row, the value of its mention's name."""
+        return np.asarray(values)[self.row_names]
 
-    def pairs(self, by_slot: Iterable[str], by_mention: Iterable[str]) -> list[tuple[str, str]]:
-        """For each row, the strings of its slot and of its mention."""
-        left, right = list(by_slot), list(by_mention)
-        rows = zip(self.slot.tolist(), self.groups.mention.tolist(), strict=True)
-        return [(left[slot], right[mention]) for slot, mention in rows]
+    def shares(self, by_name: Shares, missing: float = np.nan) -> Array:
+        """For each row, the value that its name has for its entity."""
+        return by_name.get(self.row_names, self.row_entities, missing)
+
+    def highest_by_referent(self, values: Array) -> Array:
+        """For each referent, the highest of its rows' values, which are not negative."""
+        highest = np.zeros(len(self.referent_slots))
+        np.maximum.at(highest, self.referent, values.astype(np.float64))
+        return highest
 
     @cached_property
-    def evidence(self) -> list[Evidence]:
-        """What the dictionary holds for each mention."""
-        return list(map(self.source.look_up.evidence, self.surfaces))
+    def referent(self) -> Array:
+        """Each row's referent. They are numbered by section, and then by title."""
+        return self._referents[1]
 
     @cached_property
-    def from_fuller(self) -> dict[str, dict[int, float]]:
-        """For each surface, the entities of its fuller forms in the text."""
-        return self.source.from_fuller_names(list(dict.fromkeys(self.surfaces)))
+    def referent_slots(self) -> Array:
+        """Each referent's slot."""
+        return self._referents[0] & 0xFFFFFFFF
+
+    @cached_property
+    def first_referents(self) -> Array:
+        """Each section's first referent, and the end of the last section's."""
+        return self._referents[0].searchsorted(np.arange(len(self.sections) + 1) << 32)
+
+    @cached_property
+    def _referents(self) -> tuple[Array, Array]:
+        return np.unique(self.of_mentions(self.section) << 32 | self.slot, return_inverse=True)
+
+    @cached_property
+    def from_fuller(self) -> Shares:
+        """For each mention, the entities of its fuller forms in its section."""
+        names, firsts = self.name.tolist(), self.first_mentions.tolist()
+        return from_fuller_names(self.evidence, [names[a:b] for a, b in pairwise(firsts)])
 
     @cached_property
     def repeats(self) -> Array:
@@ -125,22 +150,37 @@ class Passage(Rows):
         return np.bincount(self.surface_ids)[self.surface_ids]
 
     @cached_property
-    def tokens(self) -> Tokens:
-        """The words of the text."""
-        return self.knowledge.vocabulary.tokenizer.tokenize(self.text)
+    def texts(self) -> Texts:
+        """The text of each section."""
+        return Texts.of_many([one.text for one in self.sections])
+
+    @cached_property
+    def tokens(self) -> tuple[Array, Array]:
+        """Where each word of the `texts` starts and ends."""
+        return self.knowledge.vocabulary.tokenizer.spans(self.texts)
 
     @cached_property
     def word_ids(self) -> Array:
         """Each token's word, or -1."""
-        return self.knowledge.vocabulary.ids(self.tokens.words)
+        return self.knowledge.vocabulary.ids_at(self.texts.codes, *self.tokens)
+
+    @cached_property
+    def first_tokens(self) -> Array:
+        """Each section's first token, and the end of the last section's."""
+        return self.tokens[0].searchsorted(self.texts.offsets)
+
+    @cached_property
+    def token_limits(self) -> tuple[Array, Array]:
+        """For each mention, its section's first token and the one after its last."""
+        return self.first_tokens[self.section], self.first_tokens[self.section + 1]
 
     @cached_property
     def token_spans(self) -> tuple[Array, Array]:
         """Each mention's first token, and the one after its last."""
-        spans = np.array(self.spans)
-        starts, ends = spans[:, 0], spans[:, 1]
-        first = np.searchsorted(self.tokens.ends, starts, side="right")
-        return first, np.maximum(first, np.searchsorted(self.tokens.starts, ends))
+        spans = np.array([span for one in self.sections for span in one.spans])
+        starts, ends = spans.T + self.texts.offsets[self.section]
+        first = np.searchsorted(self.tokens[1], starts, side="right")
+        return first, np.maximum(first, np.searchsorted(self.tokens[0], ends))
 
     @cached_property
     def types(self) -> Array:

@@ -1,9 +1,8 @@
-"""From a document to its passages, by one recipe."""
+"""From documents to their passages, by one recipe."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, Generic
 
@@ -11,10 +10,16 @@ from wikined.linking.candidates import CandidateSource
 from wikined.linking.documents import Document, Span
 from wikined.linking.knowledge import Knowledge
 from wikined.linking.mentions.people import People
-from wikined.linking.mentions.short_forms import antecedents
+from wikined.linking.mentions.short_forms import Shortening, antecedents
 from wikined.linking.passage import AnyPassage, Passage
+from wikined.linking.readings import Reading
 from wikined.linking.recipe import Recipe
 from wikined.linking.sections import Section, sections
+from wikined.store.batches import batched
+
+# Long enough that NumPy's overhead is small, and short enough that the vectors stay in the cache.
+_PASSAGE_CHARACTERS = 60_000
+_CHARACTERS_PER_MENTION = 50  # what a mention costs beside its text
 
 
 class Reader(Generic[AnyPassage]):
@@ -23,38 +28,29 @@ class Reader(Generic[AnyPassage]):
     def __init__(self, model: Path, recipe: Recipe) -> None:
         self.model, self.recipe = model.absolute(), recipe
 
-    def passages(self, document: Document) -> Iterator[AnyPassage]:
-        """A passage for each section that has a candidate.
+    def passages(self, documents: Sequence[Document]) -> Iterator[AnyPassage]:
+        """The documents' sections in order, in passages that have a candidate."""
+        for _, alike in groupby(self._sections(documents), lambda one: one.candidates is None):
+            for passage in self._passages(alike):
+                if passage.titles:
+                    yield passage
+                    passage.forget()
 
-        A short form is in no passage, but follows its full form. A full form that is not one of
-        the document's spans becomes a member with a place after theirs.
-        """
-        spans = list(document.spans or [])
-        follows = self._antecedents(document)
-        places = {span: place for place, span in reversed(list(enumerate(spans)))}
-        followers: defaultdict[int, list[int]] = defaultdict(list)
-        for short, full in follows.items():
-            if full not in places:
-                places[full] = len(spans)
-                spans.append(full)
-            followers[places[full]].append(short)
-        for section in sections(replace(document, spans=spans), left_out=follows):
-            passage = self._passage(section, followers)
-            if passage.titles:
-                yield passage
-                passage.forget()
-
-    def shortens(self, full_name: str, part: str) -> bool:
-        """Whether the first word or the last words of a name stand for it."""
+    def shortened(self, pairs: Iterable[Shortening]) -> set[Shortening]:
+        """Those whose part, the first word or the last words, stands for the full name."""
         raise NotImplementedError
 
-    def _passage(self, section: Section, followers: Mapping[int, list[int]]) -> AnyPassage:
+    def _passages(self, sections: Iterable[Section]) -> Iterator[AnyPassage]:
         raise NotImplementedError
 
-    def _antecedents(self, document: Document) -> dict[int, Span]:
-        if self.recipe.readings == "as written" or document.candidates is not None:
-            return {}
-        return antecedents(document.text, document.spans or [], self.shortens)
+    def _sections(self, documents: Sequence[Document]) -> Iterator[Section]:
+        follows: list[dict[int, Span]] = [{} for _ in documents]
+        if self.recipe.readings != "as written":
+            unlisted = [n for n, document in enumerate(documents) if document.candidates is None]
+            found = antecedents([documents[number] for number in unlisted], self.shortened)
+            for number, own in zip(unlisted, found, strict=True):
+                follows[number] = own
+        return chain.from_iterable(map(sections, range(len(documents)), documents, follows))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker process opens the model for itself, once."""
@@ -73,11 +69,25 @@ class PassageReader(Reader[Passage]):
         super().__init__(model, recipe)
         self.knowledge = Knowledge(model)
         self.source = CandidateSource(self.knowledge, recipe)
-        self._people = People(self.knowledge, self.source.read)
 
-    def shortens(self, full_name: str, part: str) -> bool:
+    @cached_property
+    def people(self) -> People:
+        """What tells the short forms of names. A model of format version 1 never needs it."""
+        return People(self.knowledge)
+
+    def shortened(self, pairs: Iterable[Shortening]) -> set[Shortening]:
         """That is so for people."""
-        return self._people.may_shorten(full_name, part)
+        return self.people.shortened(pairs)
 
-    def _passage(self, section: Section, followers: Mapping[int, list[int]]) -> Passage:
-        return Passage(self.source, section, followers)
+    def _passages(self, sections: Iterable[Section]) -> Iterator[Passage]:
+        for batch in batched(sections, _PASSAGE_CHARACTERS, _cost):
+            yield Passage(self.source, self._read, batch)
+
+    def _read(self, surfaces: list[str]) -> list[Reading]:
+        if self.recipe.readings == "as written":
+            return list(map(Reading, surfaces))
+        return self.people.reader.read(surfaces)
+
+
+def _cost(section: Section) -> int:
+    return len(section.text) + _CHARACTERS_PER_MENTION * len(section.spans)

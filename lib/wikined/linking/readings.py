@@ -1,15 +1,16 @@
 """Names as people write them: from a mention's words to the name under which the wiki knows it."""
 
-from collections.abc import Iterator
 from enum import IntEnum
-from functools import lru_cache
+from functools import partial
+from itertools import chain, compress, islice
 from typing import NamedTuple
 
 import numpy as np
 
-from wikined.linking.evidence import CACHED_SURFACES
 from wikined.linking.knowledge import Knowledge
+from wikined.linking.remembered import CACHED_SURFACES, Remembered
 from wikined.text import scripts
+from wikined.text.characters import Texts
 from wikined.text.hashing import hash_strings
 from wikined.text.surfaces import LOOSE, one_edit_from
 from wikined.text.titles import split_title
@@ -23,6 +24,7 @@ _FUNCTION_WORDS = 30  # the commonest words, among which are a language's articl
 _LONGEST_NAME = 255
 _TYPO_LENGTHS = range(7, 40)
 _LINKS_TO_MISSPELL = 3
+_NO_NAME = -1  # in place of a number of links
 
 
 class Change(IntEnum):
@@ -44,85 +46,108 @@ class Reading(NamedTuple):
 
 
 class NameReader:
-    """Reads a mention as the nearest name that the dictionary has, or else as it stands."""
+    """Reads mentions as the nearest names that the dictionary has, or else as they stand."""
 
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge, self._dictionary = knowledge, knowledge.dictionary
-        self.read = lru_cache(CACHED_SURFACES)(self._read)
+        self.read = Remembered(self._read, CACHED_SURFACES)
+        vocabulary = knowledge.vocabulary
+        self._function_words = set(
+            map(vocabulary.word, range(min(_FUNCTION_WORDS, len(vocabulary))))
+        )
 
-    def _read(self, surface: str) -> Reading:
-        if len(surface) > _LONGEST_NAME:
-            return Reading(surface)
-        whole = " ".join(_LINE_BREAK.sub("", surface).split()) or surface
-        trimmed = list(self._trimmed(whole))
-        links = [self._links(name) for name in (whole, *trimmed)]
-        # "McDonald's" is a name, whereas "Obama's" was only linked by a careless editor.
-        if links[0] is not None and all(20 * (links[0] + 1) > (other or 0) for other in links[1:]):
-            return self._in_usual_case(whole)
-        for name, count in zip(trimmed, links[1:], strict=True):
-            if count is not None:
-                return Reading(self._in_usual_case(name).name, Change.TRIMMED)
-        for name in (whole, *trimmed):
-            if known := self._respelt([name]):
-                return Reading(known, Change.SPELLING if name == whole else Change.TRIMMED)
-        bare = _CLITIC.sub("", whole.strip(_SIGNS)) or whole
-        if known := self._respelt(self._stems(bare)):
-            return Reading(known, Change.ENDING)
-        if known := self._respelt(self._typos(bare), _LINKS_TO_MISSPELL):
-            return Reading(known, Change.TYPO)
-        return Reading(bare)
-
-    def _links(self, name: str) -> int | None:
-        """How many links have this name in any case; None if it is no name."""
-        entities, counts = self._dictionary.surfaces.lookup(name)
-        return int(counts.sum()) if len(entities) else None
-
-    def _trimmed(self, name: str) -> Iterator[str]:
-        """The name without what a tagger or a reader may have taken in with it."""
-        bare = name.strip(_SIGNS)
-        forms = [bare, _CLITIC.sub("", bare), _ENDS_WITH_HYPHENATED.sub("", bare)]
-        opening = _FIRST_WORD.match(bare)
-        if (
-            opening
-            and 0 <= self._knowledge.vocabulary.ids([opening[1].lower()])[0] < _FUNCTION_WORDS
+    def _read(self, surfaces: list[str]) -> list[Reading]:
+        """Each way of reading takes all the surfaces that the safer ways before it have left."""
+        forms = {one: self._forms(one) for one in surfaces if len(one) <= _LONGEST_NAME}
+        readings = self._in_usual_case(self._known_forms(forms))
+        left = {one: own for one, own in forms.items() if one not in readings}
+        tried = [[form] for own in left.values() for form in own]
+        respelt = iter(self._respelt(tried))
+        for surface, own in left.items():
+            for place, known in reversed(list(enumerate(islice(respelt, len(own))))):
+                if known:
+                    readings[surface] = Reading(known, Change.TRIMMED if place else Change.SPELLING)
+        bare = {one: _CLITIC.sub("", own[0].strip(_SIGNS)) or own[0] for one, own in left.items()}
+        for change, variants, fewest_links in (
+            (Change.ENDING, partial(map, self._stems), 0),
+            (Change.TYPO, self._typos, _LINKS_TO_MISSPELL),
         ):
+            bare = {one: name for one, name in bare.items() if one not in readings}
+            found = self._respelt(list(variants(list(bare.values()))), fewest_links)
+            pairs = zip(bare, found, strict=True)
+            readings |= {one: Reading(known, change) for one, known in pairs if known}
+        return [readings.get(one) or Reading(bare.get(one, one)) for one in surfaces]
+
+    def _forms(self, surface: str) -> list[str]:
+        """The whole name, then the name without what a tagger or a reader may have taken in."""
+        whole = " ".join((_LINE_BREAK.sub("", surface) if "\n" in surface else surface).split())
+        whole = whole or surface
+        bare = whole.strip(_SIGNS)
+        forms = [bare]
+        if "'" in bare or "’" in bare or "-" in bare:
+            forms += [_CLITIC.sub("", bare), _ENDS_WITH_HYPHENATED.sub("", bare)]
+        opening = None if bare.isalnum() else _FIRST_WORD.match(bare)
+        if opening and opening[1].lower() in self._function_words:
             forms += [form[opening.end() :] for form in forms]
-        return (form for form in dict.fromkeys(forms) if form and form != name)
+        return list(dict.fromkeys([whole, *filter(None, forms)]))
 
-    def _in_usual_case(self, name: str) -> Reading:
-        """A name from a headline or a query, with the capitals that editors give it."""
-        if name.isupper() or name.islower():
-            own, usual = (
-                self._dictionary.cased.lookup(one)[1].sum() for one in (name, name.title())
-            )
-            if usual > 20 * own:
-                return Reading(name.title(), Change.CASE)
-        return Reading(name)
+    def _known_forms(self, forms: dict[str, list[str]]) -> dict[str, Reading]:
+        """The surfaces of which some form is a name in any case."""
+        senses = self._dictionary.surfaces.senses(list(chain.from_iterable(forms.values())))
+        counts = iter(np.where(senses.entities.sizes > 0, senses.totals, _NO_NAME).tolist())
+        readings = {}
+        for surface, (whole, *trimmed) in forms.items():
+            links, *others = islice(counts, 1 + len(trimmed))
+            # "McDonald's" is a name, whereas "Obama's" was only linked by a careless editor.
+            if links != _NO_NAME and 20 * (links + 1) > max(others, default=0):
+                readings[surface] = Reading(whole)
+            elif known := [one for one, n in zip(trimmed, others, strict=True) if n != _NO_NAME]:
+                readings[surface] = Reading(known[0], Change.TRIMMED)
+        return readings
 
-    def _respelt(self, spellings: list[str], fewest_links: int = 0) -> str | None:
-        """The likeliest of these that the dictionary has in the loose form, as its entity's title
-        spells it."""
-        hashes = hash_strings(LOOSE, spellings)
+    def _in_usual_case(self, readings: dict[str, Reading]) -> dict[str, Reading]:
+        """With the capitals that editors give them, for names from a headline or a query."""
+        caseless = {one: r for one, r in readings.items() if r.name.isupper() or r.name.islower()}
+        names = [form for name, _ in caseless.values() for form in (name, name.title())]
+        own, usual = self._dictionary.cased.senses(names).totals.reshape(-1, 2).T
+        return readings | {
+            surface: Reading(name.title(), change or Change.CASE)
+            for surface, (name, change) in compress(caseless.items(), usual > 20 * own)
+        }
+
+    def _respelt(self, spellings: list[list[str]], fewest_links: int = 0) -> list[str | None]:
+        """Of each list, the likeliest that the dictionary has in the loose form, as its entity's
+        title spells it."""
+        tried = list(chain.from_iterable(spellings))
+        respelt: list[str | None] = [None] * len(spellings)
+        if not tried:
+            return respelt
+        owners = np.repeat(np.arange(len(spellings)), list(map(len, spellings)))
+        hashes = hash_strings(LOOSE, tried)
         entities, links = self._dictionary.most_frequent(hashes)
         known = np.flatnonzero((entities >= 0) & (links >= fewest_links))
-        if not len(known):
-            return None
-        best = known[links[known].argmax()]
-        title = split_title(self._knowledge.title(int(entities[best])))[0]
-        return title if LOOSE.hash(title) == hashes[best] else spellings[best]
+        for best in known[np.argsort(-links[known], kind="stable")].tolist():
+            if respelt[owners[best]] is None:
+                title = split_title(self._knowledge.title(int(entities[best])))[0]
+                respelt[owners[best]] = title if LOOSE.hash(title) == hashes[best] else tried[best]
+        return respelt
 
     def _stems(self, name: str) -> list[str]:
         endings = self._knowledge.usage.endings_of(name.split()[-1].lower()) if name.strip() else []
         return [name[: -len(ending.written)] + ending.replaced for ending in endings]
 
-    def _typos(self, name: str) -> list[str]:
-        """Spellings one slip away, if the name has a word that the wiki does not know."""
-        vocabulary = self._knowledge.vocabulary
-        if len(name) not in _TYPO_LENGTHS:
-            return []
-        tokens = vocabulary.tokenizer.tokenize(name)
-        unknown = np.flatnonzero(vocabulary.ids(tokens.words) < 0)
-        if len(unknown) != 1:
-            return []
-        start, end = tokens.starts[unknown[0]] + 1, tokens.ends[unknown[0]]
-        return [name[:start] + edit + name[end:] for edit in one_edit_from(name[start:end])]
+    def _typos(self, names: list[str]) -> list[list[str]]:
+        """Spellings one slip away, for each name with one word that the wiki does not know."""
+        typos: list[list[str]] = [[] for _ in names]
+        vocabulary, texts = self._knowledge.vocabulary, Texts.of_many(names)
+        starts, ends = vocabulary.tokenizer.spans(texts)
+        unknown = np.flatnonzero(vocabulary.ids_at(texts.codes, starts, ends) < 0)
+        owners = texts.offsets.searchsorted(starts[unknown], "right") - 1
+        is_alone = np.bincount(owners)[owners] == 1
+        for owner, word in zip(owners[is_alone].tolist(), unknown[is_alone].tolist(), strict=True):
+            name, offset = names[owner], texts.offsets[owner]
+            if len(name) in _TYPO_LENGTHS:
+                start, end = starts[word] + 1 - offset, ends[word] - offset
+                head, tail = name[:start], name[end:]
+                typos[owner] = [head + edit + tail for edit in one_edit_from(name[start:end])]
+        return typos

@@ -1,7 +1,8 @@
 """What the linker returns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 
 class _Result:
@@ -12,13 +13,38 @@ class _Result:
         return _plain(self)
 
 
+_NESTED = (tuple, _Result)
+
+
+class _Deferring(_Result):
+    """Most callers never read a mention's candidates, which cost more to make than to rank."""
+
+    __slots__ = ("_deferred",)
+
+    if not TYPE_CHECKING:  # or else any misspelt field would pass
+
+        def __getattr__(self, name):
+            if name != "candidates":
+                raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+            object.__setattr__(self, name, tuple(self._deferred))
+            return self.candidates
+
+
+def deferring(mention: "Mention", candidates: Iterable["Candidate"]) -> "Mention":
+    """The mention, which makes a tuple of these candidates when they are first read."""
+    object.__setattr__(mention, "_deferred", candidates)
+    object.__delattr__(mention, "candidates")
+    return mention
+
+
 def _plain(value: Any) -> Any:
     """Like `dataclasses.asdict`, which is slower because it copies every value."""
     if isinstance(value, tuple):
-        return [_plain(item) for item in value]
-    if names := getattr(value, "__dataclass_fields__", None):
-        return {name: _plain(getattr(value, name)) for name in names}
-    return value
+        return list(map(_plain, value))
+    return {
+        name: _plain(field) if isinstance(field := getattr(value, name), _NESTED) else field
+        for name in value.__dataclass_fields__
+    }
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +70,7 @@ class Candidate(_Result):
 
 
 @dataclass(frozen=True, slots=True)
-class Mention(_Result):
+class Mention(_Deferring):
     """A span of text and its entity's title, which is None where no candidate is likely enough.
 
     `confidence` is that of the best candidate. `candidates` are ranked, the best first.

@@ -1,7 +1,8 @@
 """Cutting a document into sections. Coherence is quadratic in one, so linear in a long text."""
 
-from collections.abc import Container, Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from wikined.linking.documents import Document, ListedCandidate, Span
 
@@ -9,21 +10,56 @@ MAX_MENTIONS = 500
 MAX_CHARACTERS = 100_000
 
 
-@dataclass(frozen=True)
-class Section:
-    """A stretch of text and its mentions. `members` are their places in the document's spans."""
+class Section(NamedTuple):
+    """A stretch of a document's text, and its mentions.
 
+    `members` are their places in the document's spans, and `followers` for each those of its short
+    forms. A full form that is not one of the spans has a place after theirs.
+    """
+
+    document: int
     text: str
     spans: list[Span]
     candidates: list[list[ListedCandidate]] | None
     members: list[int]
+    followers: list[list[int]]
 
 
-def sections(document: Document, left_out: Container[int] = ()) -> Iterator[Section]:
-    """The document's mentions in reading order. Most documents are one section."""
-    spans, listed = document.spans or [], document.candidates
+def sections(number: int, document: Document, follows: Mapping[int, Span]) -> Iterator[Section]:
+    """The mentions of document `number` in reading order. Most documents are one section.
+
+    A short form is in no section, but `follows` the span of its full form.
+    """
+    spans, listed = list(document.spans or []), document.candidates
+    followers: defaultdict[int, list[int]] = defaultdict(list)
+    places = {span: place for place, span in reversed(list(enumerate(spans)))} if follows else {}
+    for short, full in follows.items():
+        if full not in places:
+            places[full] = len(spans)
+            spans.append(full)
+        followers[places[full]].append(short)
+
+    runs = _runs(spans, [index for index in range(len(spans)) if index not in follows])
+    firsts = [spans[run[0]][0] for run in runs]
+    lasts = [max([spans[index][1] for index in run]) for run in runs]
+    for place, run in enumerate(runs):
+        # A section takes the text up to its neighbours' mentions as context.
+        before = lasts[place - 1] if place else 0
+        after = firsts[place + 1] if place + 1 < len(runs) else len(document.text)
+        start = max(min(before, firsts[place]), firsts[place] - MAX_CHARACTERS)
+        end = min(max(after, lasts[place]), lasts[place] + MAX_CHARACTERS)
+        yield Section(
+            document=number,
+            text=document.text[start:end],
+            spans=[(spans[index][0] - start, spans[index][1] - start) for index in run],
+            candidates=None if listed is None else [listed[index] for index in run],
+            members=run,
+            followers=[followers[index] for index in run],
+        )
+
+
+def _runs(spans: list[Span], kept: list[int]) -> list[list[int]]:
     runs: list[list[int]] = []
-    kept = (index for index in range(len(spans)) if index not in left_out)
     for index in sorted(kept, key=spans.__getitem__):
         if (
             not runs
@@ -32,18 +68,4 @@ def sections(document: Document, left_out: Container[int] = ()) -> Iterator[Sect
         ):
             runs.append([])
         runs[-1].append(index)
-
-    firsts = [spans[run[0]][0] for run in runs]
-    lasts = [max(spans[index][1] for index in run) for run in runs]
-    for number, run in enumerate(runs):
-        # A section takes the text up to its neighbours' mentions as context.
-        before = lasts[number - 1] if number else 0
-        after = firsts[number + 1] if number + 1 < len(runs) else len(document.text)
-        start = max(min(before, firsts[number]), firsts[number] - MAX_CHARACTERS)
-        end = min(max(after, lasts[number]), lasts[number] + MAX_CHARACTERS)
-        yield Section(
-            text=document.text[start:end],
-            spans=[(spans[index][0] - start, spans[index][1] - start) for index in run],
-            candidates=None if listed is None else [listed[index] for index in run],
-            members=run,
-        )
+    return runs

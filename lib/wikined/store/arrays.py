@@ -1,10 +1,11 @@
 """Memory-mapped ``.npy`` arrays."""
 
 from pathlib import Path
-from typing import Any
+from types import TracebackType
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from wikined.store.errors import damaged
 
@@ -32,4 +33,35 @@ def open_array(path: Path) -> Array:
 
 def offsets_of(lengths: Array | list[int]) -> Array:
     """Where each run starts, and the last one ends, when runs of these lengths are joined."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.add.accumulate(lengths, dtype=np.int64, out=offsets[1:])
+    return offsets
+
+
+class ArrayWriter:
+    """Writes a `.npy` file piece by piece, along its first axis."""
+
+    def __init__(self, path: Path, dtype: DTypeLike, row_shape: tuple[int, ...] = ()) -> None:
+        self.length = 0
+        self._row_shape = row_shape
+        self._dtype = np.dtype(dtype)
+        self._file = path.open("wb")
+        self._write_header()
+
+    def append(self, values: Array) -> None:
+        """Add to the end."""
+        self._file.write(np.ascontiguousarray(values, self._dtype).data)
+        self.length += len(values)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        with self._file:
+            self._file.seek(0)
+            self._write_header()  # NumPy pads it, so that the length can grow in place
+
+    def _write_header(self) -> None:
+        shape = (self.length, *self._row_shape)
+        header = {"descr": self._dtype.str, "fortran_order": False, "shape": shape}
+        np.lib.format.write_array_header_1_0(self._file, header)

@@ -68,13 +68,13 @@ def write_part(
 def copy_part(part: Part, model: Path, name: str, made_from: Sequence[str] = ()) -> None:
     """Write a part with the files and facts of another, and sources of its own."""
     with write_part(model, name, made_from, part.facts) as folder:
-        copy_files(part.folder, folder, skipped=MANIFEST)
+        copy_files(part.folder, folder, skipped=[MANIFEST])
 
 
-def copy_files(source: Path, folder: Path, skipped: str = ".*") -> None:
+def copy_files(source: Path, folder: Path, skipped: Sequence[str] = (".*",)) -> None:
     """Copy without links or permissions, which DVC would change in the source too."""
     for path in source.rglob("*"):
-        if path.is_file() and not path.match(skipped):
+        if path.is_file() and not any(map(path.match, skipped)):
             copy = folder / path.relative_to(source)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, copy)

@@ -3,7 +3,7 @@
 import sys
 import threading
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import NamedTuple, Self
 
@@ -39,6 +39,12 @@ class Texts(NamedTuple):
     def of(cls, text: str) -> Self:
         """A single string."""
         return cls(to_codes(text), np.array([0, len(text)], np.int64))
+
+    @classmethod
+    def of_many(cls, strings: Sequence[str]) -> Self:
+        """Several strings."""
+        lengths = np.fromiter(map(len, strings), np.int64, len(strings))
+        return cls(to_codes("".join(strings)), offsets_of(lengths))
 
     def spans(self, starts: Array, ends: Array) -> "Texts":
         """These spans of `codes`, as strings of their own."""

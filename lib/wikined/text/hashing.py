@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from wikined.store.arrays import Array, offsets_of
+from wikined.store.arrays import Array
 from wikined.store.compiled import compiled
 from wikined.text import scripts
-from wikined.text.characters import KINDS, LETTER, CharacterTable, Texts, to_codes
+from wikined.text.characters import KINDS, LETTER, CharacterTable, Texts
 from wikined.text.surfaces import (
     CASED,
     EXACT,
@@ -64,8 +64,7 @@ def hash_texts(form: Form, texts: Texts) -> Array:
 
 def hash_strings(form: Form, strings: Sequence[str]) -> Array:
     """`form.hash` of each string."""
-    lengths = np.fromiter(map(len, strings), np.int64, len(strings))
-    return hash_texts(form, Texts(to_codes("".join(strings)), offsets_of(lengths)))
+    return hash_texts(form, Texts.of_many(strings))
 
 
 def prefix_hashes(texts: Texts) -> Array:

@@ -1,7 +1,7 @@
 """The forms in which names are compared, and the 64-bit hashes under which tables hold them."""
 
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from string import ascii_lowercase
 
 from wikined.text.characters import composed
@@ -82,6 +82,8 @@ LOWER = Form(_lower, spaced=True)
 # Without any spaces, so that "J. K. Rowling" is "JK Rowling" and "Coca-Cola" is "CocaCola".
 LOOSE = Form(lambda character: _loose_words(character).replace(" ", ""))
 _LOOSE_WORDS = Form(_loose_words)
+_ASCII_WORDS = bytes(ord(_LOOSE_WORDS[code] or " ") for code in range(128)).ljust(256)
+_ASCII_DROPPED = bytes(code for code in range(128) if not _LOOSE_WORDS[code])
 
 
 def cased_key(surface: str) -> str:
@@ -96,16 +98,16 @@ def surface_key(surface: str) -> str:
 
 def loose_key(surface: str) -> str:
     """The lower-case words without accents and punctuation: "St. Étienne" is "st etienne"."""
+    if surface.isascii():  # the same, several times as fast
+        return b" ".join(surface.encode().translate(_ASCII_WORDS, _ASCII_DROPPED).split()).decode()
     return composed(" ".join(surface.translate(_LOOSE_WORDS).split()))
 
 
-def one_edit_from(text: str) -> Iterator[str]:
+def one_edit_from(text: str) -> list[str]:
     """Each spelling with one letter left out, added or changed, or with two swapped."""
-    letters = {*ascii_lowercase, " ", *text}
+    letters, edits = sorted({*ascii_lowercase, " ", *text}), []
     for cut in range(len(text) + 1):
-        head, tail = text[:cut], text[cut:]
-        yield head + tail[1:]
-        yield head + tail[1:2] + tail[:1] + tail[2:]
-        for letter in sorted(letters):
-            yield head + letter + tail
-            yield head + letter + tail[1:]
+        head, tail, rest = text[:cut], text[cut:], text[cut + 1 :]
+        edits += head + rest, head + rest[:1] + tail[:1] + rest[1:]
+        edits += [f"{head}{letter}{end}" for letter in letters for end in (tail, rest)]
+    return edits

@@ -15,8 +15,10 @@ _FIRST_MARK = re.compile(r" \(|, ")
 
 def split_title(title: str) -> tuple[str, int]:
     """The name within a title, and the kind of qualifier that follows it."""
-    bare = _BRACKETED.sub(r"\1", title).rstrip()
-    name = _AFTER_COMMA.sub("", bare)
+    bare = title.rstrip()
+    if bare.endswith((")", "）")) and (brackets := _BRACKETED.search(title)):
+        bare = title[: brackets.end(1)].rstrip()
+    name = _AFTER_COMMA.sub("", bare) if ", " in bare else bare
     return name, BY_COMMA if name != bare else IN_BRACKETS if bare != title else NO_QUALIFIER
 
 

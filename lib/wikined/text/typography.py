@@ -85,6 +85,11 @@ class Typography(NamedTuple):
         return self.shapes >= INNER_CAPITAL
 
 
+def are_digits(codes: Array) -> Array:
+    """Which of these code points are digits."""
+    return np.asarray(_IS_DIGIT.covering(codes)[codes])
+
+
 @compiled()
 def _shapes(codes: Array, starts: Array, ends: Array, kinds: Array, is_digit: Array) -> Array:
     shapes = np.empty(len(starts), np.int8)

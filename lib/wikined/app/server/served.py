@@ -11,6 +11,7 @@ from wikined.embedding.lookup import Embeddings
 from wikined.kb.entities import EntityTable
 from wikined.kb.entries import Entries, has_entries
 from wikined.linking.linker import DEFAULT_THRESHOLD, Linker
+from wikined.linking.mentions.given import checked_document
 from wikined.linking.results import Candidate, Explanation, Mention
 from wikined.store.errors import InputError
 from wikined.store.parts import has_part, model_digest, open_part
@@ -60,20 +61,17 @@ class ServedModel:
         """The mentions of each document."""
         check_documents(len(documents))
         _check_spans(documents)
+        texts = [(document.text, document.spans) for document in documents]
+        if len(texts) == 1:  # so that its fault names no position
+            checked_document(*texts[0])
         answers, listed = [], 0
-        for position, document in enumerate(documents):
-            try:
-                mentions = self._linker.link(
-                    document.text,
-                    document.spans,
-                    threshold=self._threshold(options.threshold),
-                    mentions=options.mentions,
-                    unlinked=options.unlinked,
-                    types=options.types,
-                )
-            except InputError as error:
-                place = f"document {position}: " if len(documents) > 1 else ""
-                raise InputError(f"{place}{error}") from None
+        for mentions in self._linker.link_many(
+            texts,
+            threshold=self._threshold(options.threshold),
+            mentions=options.mentions,
+            unlinked=options.unlinked,
+            types=options.types,
+        ):
             answers.append([_cut(mention, options.max_candidates) for mention in mentions])
             listed += sum(len(mention.candidates) for mention in answers[-1])
             check_candidates(listed)

@@ -103,7 +103,7 @@ class Catalogue:
         """The word of some name that this stem is, with another ending or a typing error."""
         cuts = range(len(word), max(len(word) - _LONGEST_ENDING, _SHORTEST_ROOT) - 1, -1)
         roots = [word[:cut] for cut in cuts]
-        edits = list(one_edit_from(word)) if len(word) in _TYPO_LENGTHS else []
+        edits = one_edit_from(word) if len(word) in _TYPO_LENGTHS else []
         inflected = self.names.by_root.get_many(hash_strings(EXACT, roots[1:2]))
         ids = np.concatenate([self.word_ids(roots), inflected, self.word_ids(edits)])
         ids = ids[self.name_bearers(ids) > 0]

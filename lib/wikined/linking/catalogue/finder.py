@@ -1,6 +1,7 @@
 """Finding a catalogue's names in raw text: by rules, to which labels add trees."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -30,9 +31,10 @@ class CatalogueFinder:
         self._reader, self._columns = reader, part.facts["features"]
         self._trees = Forest.open(part.folder / "spans")
 
-    def find(self, text: str) -> Found:
-        """The mentions in order."""
-        return find_in_whole(text, self._find_in, self._knows, self._reader.shortens)
+    def find(self, texts: Sequence[str]) -> list[Found]:
+        """Each text's mentions in order."""
+        find_in_blocks = partial(map, self._find_in)
+        return find_in_whole(texts, find_in_blocks, self._knows, self._reader.shortened)
 
     def _knows(self, words: Sequence[str]) -> Array:
         catalogue = self._reader.catalogue

@@ -1,7 +1,7 @@
 """A text with its mentions and their candidates from a catalogue."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -10,12 +10,12 @@ import numpy as np
 from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.catalogue.matches import Matches, match
 from wikined.linking.documents import ListedCandidate, Span
-from wikined.linking.evidence import CACHED_SURFACES
 from wikined.linking.groups import Groups
-from wikined.linking.mentions.short_forms import defined_abbreviations
+from wikined.linking.mentions.short_forms import Shortening, defined_abbreviations
 from wikined.linking.passage import Rows
 from wikined.linking.passage_reader import Reader
 from wikined.linking.recipe import Recipe
+from wikined.linking.remembered import CACHED_SURFACES
 from wikined.linking.sections import Section
 from wikined.store.arrays import offsets_of
 
@@ -25,17 +25,19 @@ _PEOPLE = frozenset(("person", "people", "employee", "author", "contact", "per")
 
 
 class CataloguePassage(Rows):
-    """`matches` describes each row. `surfaces` are the mentions with abbreviations spelt out."""
+    """The rows of one section.
+
+    `matches` describes each row. `surfaces` are the mentions with abbreviations spelt out.
+    """
 
     def __init__(
         self,
         catalogue: Catalogue,
         search: Callable[[str], Matches],
         section: Section,
-        followers: Mapping[int, list[int]],
     ) -> None:
-        super().__init__(section, followers)
-        self.catalogue = catalogue
+        super().__init__([section])
+        self.catalogue, self.text, self.spans = catalogue, section.text, section.spans
         self.surfaces = spelt_out(self.text, self.spans)
         found = list(map(search, self.surfaces))
         if section.candidates is not None:
@@ -86,8 +88,11 @@ class CatalogueReader(Reader[CataloguePassage]):
         search = partial(match, self.catalogue, limit=recipe.max_candidates, is_unseen=unseen)
         self._search = lru_cache(CACHED_SURFACES)(search)
 
-    def shortens(self, full_name: str, part: str) -> bool:
+    def shortened(self, pairs: Iterable[Shortening]) -> set[Shortening]:
         """The last words of a person's name stand for it."""
+        return {pair for pair in pairs if self._shortens(*pair)}
+
+    def _shortens(self, full_name: str, part: str) -> bool:
         entries = self.catalogue.entries
         if _PEOPLE.isdisjoint(map(str.lower, entries.type_names)) or not full_name.endswith(part):
             return False
@@ -95,5 +100,5 @@ class CatalogueReader(Reader[CataloguePassage]):
         types = (entries.get(one, "type") or "" for one in matches.entry[matches.similarity == 1])
         return part[0].isupper() and not _PEOPLE.isdisjoint(map(str.lower, types))
 
-    def _passage(self, section: Section, followers: Mapping[int, list[int]]) -> CataloguePassage:
-        return CataloguePassage(self.catalogue, self._search, section, followers)
+    def _passages(self, sections: Iterable[Section]) -> Iterator[CataloguePassage]:
+        return map(partial(CataloguePassage, self.catalogue, self._search), sections)

@@ -47,6 +47,7 @@ class Feature:
 FEATURES: dict[str, Feature] = {}
 PAPER, EXTENDED, BOTH = ("paper",), ("extended",), ("paper", "extended")
 CATALOGUE = ("catalogue",)
+RETIRED = ()  # no new ranker gets such a feature, but a released one has it
 
 
 def feature(

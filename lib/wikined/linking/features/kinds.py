@@ -1,11 +1,11 @@
 """What kind of thing a candidate is, and what kind the words around the mention call for."""
 
 import numpy as np
-from rapidfuzz.distance import Prefix
 
 from wikined.linking.features.declared import feature
 from wikined.linking.passage import Passage
 from wikined.store.arrays import Array
+from wikined.text.comparing import Overlaps
 from wikined.text.titles import split_title
 
 
@@ -42,6 +42,8 @@ def best_known_sense(passage: Passage) -> Array:
 @feature("types")
 def shared_stem(passage: Passage) -> Array:
     """How much of the title the mention starts with: "German" has most of "Germany"."""
-    names = (split_title(title)[0].lower() for title in passage.titles)
-    pairs = passage.pairs(names, map(str.lower, passage.surfaces))
-    return np.array([Prefix.normalized_similarity(*pair) for pair in pairs])
+    titles = [split_title(title)[0].lower() for title in passage.titles]
+    names = list(map(str.lower, passage.names))
+    found = Overlaps.of(titles, passage.slot, names, passage.row_names)
+    longer = np.maximum(found.title_length, found.name_length)
+    return np.asarray(1 - (longer - found.prefix) / longer)

@@ -7,20 +7,26 @@ from wikined.linking.features.space import NEAR
 from wikined.linking.passage import Passage
 from wikined.store.arrays import Array, offsets_of
 from wikined.text import typography
-from wikined.text.characters import Texts
 from wikined.text.typography import Typography
 
 _NO_WORD = -2  # beyond the text; -1 is a word that the vocabulary lacks
 
 
 def _figures_before(passage: Passage) -> Array:
-    return np.cumsum([0] + [word[0].isdigit() for word in passage.tokens.words])
+    return offsets_of(typography.are_digits(passage.texts.codes[passage.tokens[0]]))
 
 
 def _figure_share(passage: Passage, start: Array, end: Array) -> Array:
-    figures = passage.once(_figures_before)
-    start, end = np.maximum(start, 0), np.minimum(end, len(figures) - 1)
+    figures, (lowest, highest) = passage.once(_figures_before), passage.token_limits
+    start, end = np.maximum(start, lowest), np.minimum(end, highest)
     return passage.of_mentions((figures[end] - figures[start]) / np.maximum(end - start, 1))
+
+
+def _after(passage: Passage, by_token: Array, beyond: float) -> Array:
+    """For each row, the value of the token after its mention, or `beyond` at a section's end."""
+    last = passage.token_spans[1]
+    values = np.append(by_token, beyond)[last]
+    return passage.of_mentions(np.where(last < passage.token_limits[1], values, beyond))
 
 
 @feature("layout")
@@ -40,23 +46,25 @@ def figures_after(passage: Passage) -> Array:
 @feature("layout")
 def word_before(passage: Passage) -> Array:
     """The word before the mention, as its rank by frequency, which singles out "in" or "the"."""
-    return passage.of_mentions(np.append(_NO_WORD, passage.word_ids)[passage.token_spans[0]])
+    first = passage.token_spans[0]
+    words = np.append(_NO_WORD, passage.word_ids)[first]
+    return passage.of_mentions(np.where(first > passage.token_limits[0], words, _NO_WORD))
 
 
 @feature("layout")
 def word_after(passage: Passage) -> Array:
     """The word after the mention, as its rank by frequency."""
-    return passage.of_mentions(np.append(passage.word_ids, _NO_WORD)[passage.token_spans[1]])
+    return _after(passage, passage.word_ids, _NO_WORD)
 
 
 @feature("layout")
 def position(passage: Passage) -> Array:
     """How many words come before the mention."""
-    return passage.of_mentions(passage.token_spans[0])
+    return passage.of_mentions(passage.token_spans[0] - passage.token_limits[0])
 
 
 def _typography(passage: Passage) -> Typography:
-    return Typography.of(Texts.of(passage.text), passage.tokens.starts, passage.tokens.ends)
+    return Typography.of(passage.texts, *passage.tokens)
 
 
 @feature("layout")
@@ -74,8 +82,7 @@ def gap_after(passage: Passage) -> Array:
 @feature("layout")
 def shape_after(passage: Passage) -> Array:
     """How the next word is written: in lower case (0), as a number (2), or with capitals (3 up)."""
-    shapes = np.append(passage.once(_typography).shapes, np.nan)
-    return passage.of_mentions(shapes[passage.token_spans[1]])
+    return _after(passage, passage.once(_typography).shapes, np.nan)
 
 
 @feature("layout")
@@ -91,7 +98,7 @@ def noun_after(passage: Passage) -> Array:
 @feature("layout")
 def text_length(passage: Passage) -> Array:
     """How many words the document has. In a short one, a poor fit means less."""
-    return np.full(len(passage.slot), len(passage.word_ids))
+    return passage.of_sections(np.diff(passage.first_tokens))
 
 
 @feature("layout")
@@ -101,5 +108,8 @@ def marked_capitals(passage: Passage) -> Array:
     written = passage.once(_typography)
     capitals = offsets_of(written.has_capital & (written.gaps[:-1] < typography.QUOTE))
     first, last = passage.token_spans
-    marked = (capitals[last] - capitals[first]).sum() + sum(map(len, passage.followers))
-    return np.full(len(passage.slot), min((marked + 1) / (capitals[-1] + 1), 1))
+    marked = capitals[last] - capitals[first] + list(map(len, passage.followers))
+    shares = (np.bincount(passage.section, marked) + 1) / (
+        np.diff(capitals[passage.first_tokens]) + 1
+    )
+    return passage.of_sections(np.minimum(shares, 1))

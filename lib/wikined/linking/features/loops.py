@@ -2,25 +2,40 @@
 
 import numpy as np
 
+from wikined.embedding.dots import empty_rows
 from wikined.store.arrays import Array
 from wikined.store.compiled import compiled
 
 
-@compiled(fastmath=True)
-def directions(vectors: Array, rows: Array, centre: Array) -> Array:
-    """`unit(unit(vectors[rows]) - centre)`, in one pass over memory; zeros for the row -1."""
-    result = np.zeros((len(rows), len(centre)), np.float32)
-    for i, row in enumerate(rows):
-        if row >= len(vectors):
-            raise IndexError("a row lies outside the vectors")
-        if row >= 0:
-            scale = _inverse_length(vectors[row])
-            for k in range(len(centre)):
-                result[i, k] = scale * vectors[row, k] - centre[k]
-            scale = _inverse_length(result[i])
-            for k in range(len(centre)):
-                result[i, k] *= scale
+def directions(vectors: Array, is_known: Array, centre: Array) -> Array:
+    """`unit(unit(vectors) - centre)` as padded rows; zeros for a row that is not known."""
+    result = empty_rows(*vectors.shape)
+    _directions(vectors, is_known, centre, result)
     return result
+
+
+@compiled(fastmath=True, _nrt=False)
+def _directions(vectors: Array, is_known: Array, centre: Array, result: Array) -> None:
+    for row in range(len(vectors)):
+        own, scale = result[row], _inverse_length(vectors[row])
+        for k in range(len(centre)):
+            own[k] = scale * vectors[row, k] - centre[k]
+        scale = _inverse_length(own) * is_known[row]
+        for k in range(len(own)):
+            own[k] *= scale
+
+
+@compiled(fastmath=True, _nrt=False)
+def lean_on(vectors: Array, trust: Array, others: Array) -> None:
+    """`vectors[:] = unit(trust * vectors + (1 - trust) * unit(others))`, row by row."""
+    for row in range(len(vectors)):
+        own, other = vectors[row], others[row]
+        share, rest = trust[row], (np.float32(1) - trust[row]) * _inverse_length(other)
+        for k in range(len(own)):
+            own[k] = share * own[k] + rest * other[k]
+        scale = _inverse_length(own)
+        for k in range(len(own)):
+            own[k] *= scale
 
 
 @compiled(fastmath=True)
@@ -70,43 +85,3 @@ def other_title_words(
                 count += 1
         offsets[row + 1] = count
     return words[:count], offsets
-
-
-@compiled()
-def strongest(values: Array, weights: Array, slot: Array, mention: Array, count: int) -> Array:
-    """For each row r, the mean of the `count` highest `values[slot[r]] * weights[mention[r]]`."""
-    means = np.zeros(len(slot), np.float32)
-    top = np.zeros(count, np.float32)
-    for row in range(len(slot)):
-        own_values, own_weights = values[slot[row]], weights[mention[row]]
-        top[:] = 0
-        for j in range(len(own_values)):
-            value = own_values[j] * own_weights[j]
-            if value > top[-1]:
-                for place in range(count):
-                    top[place], value = max(top[place], value), min(top[place], value)
-        for value in top:
-            means[row] += value / count
-    return means
-
-
-@compiled()
-def shared_items(
-    items: Array, starts: Array, ends: Array, keys: Array, owners: Array, width: int
-) -> Array:
-    """`[i, j]` counts the items of range i that are among the `keys` with the owner j."""
-    # A hash table of chains, by the keys' last bits.
-    mask = 2 ** int(np.log2(len(keys) + 1) + 2) - 1
-    heads, following = np.full(mask + 1, -1, np.int32), np.empty(len(keys), np.int32)
-    for place, key in enumerate(keys):
-        following[place], heads[key & mask] = heads[key & mask], place
-    counts = np.zeros((len(starts), width), np.float32)
-    for row in range(len(starts)):
-        if not 0 <= starts[row] <= ends[row] <= len(items):
-            raise IndexError("a range lies outside the items")
-        for item in items[starts[row] : ends[row]]:
-            place = heads[item & mask]
-            while place >= 0:
-                counts[row, owners[place]] += keys[place] == item
-                place = following[place]
-    return counts

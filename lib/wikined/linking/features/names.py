@@ -6,12 +6,13 @@ from wikined.linking.features.declared import feature
 from wikined.linking.features.space import Space
 from wikined.linking.passage import Passage
 from wikined.store.arrays import Array
+from wikined.text.comparing import Overlaps
 
 
 @feature("names")
 def surface_anchors(passage: Passage) -> Array:
     """How many links have the mention's words."""
-    return passage.of_mentions([one.anchors.total for one in passage.evidence])
+    return passage.of_names(passage.evidence.anchors.totals)
 
 
 @feature("names")
@@ -29,7 +30,7 @@ def surface_given_entity(passage: Passage) -> Array:
 @feature("names")
 def known_links(passage: Passage) -> Array:
     """How many links of the knowledge base lead to the candidate."""
-    entities = passage.entities[passage.slot]
+    entities = passage.row_entities
     return np.where(entities >= 0, passage.knowledge.dictionary.entity_counts[entities], np.nan)
 
 
@@ -42,49 +43,49 @@ def link_share(passage: Passage) -> Array:
 @feature("names")
 def cased_prior(passage: Passage) -> Array:
     """P(e|m) among the links that also have the mention's capitals."""
-    return passage.shares([one.cased.of for one in passage.evidence])
+    return passage.shares(passage.evidence.cased)
 
 
 @feature("names")
 def spelling_prior(passage: Passage) -> Array:
     """P(e|m) when accents, punctuation and spaces are ignored."""
-    return passage.shares([one.spelling.of for one in passage.evidence])
+    return passage.shares(passage.evidence.spelling)
 
 
 @feature("names")
 def name_prior(passage: Passage) -> Array:
     """The candidate's share among the entities that have the mention as alias or short title."""
-    return passage.shares([one.names.of for one in passage.evidence])
+    return passage.shares(passage.evidence.names)
 
 
 @feature("names")
 def word_prior(passage: Passage) -> Array:
     """The candidate's share among those with the mention as first word, last word or initials."""
-    return passage.shares([one.words.of for one in passage.evidence])
+    return passage.shares(passage.evidence.words)
 
 
 @feature("names")
 def similar_title(passage: Passage) -> Array:
     """For a rare name, how nearly it spells the candidate's."""
-    return passage.shares([one.similar.of for one in passage.evidence])
+    return passage.shares(passage.evidence.similar)
 
 
 @feature("names")
 def surface_length(passage: Passage) -> Array:
     """The mention's length in characters."""
-    return passage.of_mentions([len(name) for name in passage.surfaces])
+    return passage.of_names([len(name) for name in passage.names])
 
 
 @feature("names")
 def surface_words(passage: Passage) -> Array:
     """The mention's length in words."""
-    return passage.of_mentions([name.count(" ") + 1 for name in passage.surfaces])
+    return passage.of_names([name.count(" ") + 1 for name in passage.names])
 
 
 @feature("names")
 def surface_capitals(passage: Passage) -> Array:
     """0 for a mention in lower case, 1 if it is capitalised, and 2 if it is all in capitals."""
-    return passage.of_mentions([name[0].isupper() + name.isupper() for name in passage.surfaces])
+    return passage.of_names([name[0].isupper() + name.isupper() for name in passage.names])
 
 
 @feature("names")
@@ -97,38 +98,40 @@ def respelling(passage: Passage) -> Array:
 @feature("names")
 def link_probability(passage: Passage) -> Array:
     """The share of the pages with the mention's words that link them."""
-    return passage.of_mentions(list(map(passage.source.link_probability, passage.surfaces)))
+    return passage.of_names(passage.knowledge.dictionary.link_probabilities(passage.names))
 
 
-def _plain_titles(passage: Passage) -> list[tuple[str, int]]:
-    return list(map(passage.source.plain_name, passage.titles))
+def _plain_titles(passage: Passage) -> tuple[tuple[str, ...], tuple[int, ...]]:
+    """The titles' loose keys without their qualifiers, and the kinds of those."""
+    names, kinds = zip(*passage.source.plain_names(passage.titles), strict=True)
+    return names, kinds
 
 
 def _plain_surfaces(passage: Passage) -> list[str]:
-    return [passage.source.plain_name(surface)[0] for surface in passage.surfaces]
+    return [name for name, _ in passage.source.plain_names(passage.names)]
 
 
-def _plain_pairs(passage: Passage) -> list[tuple[str, str]]:
-    titles = (name for name, _ in passage.once(_plain_titles))
-    return passage.pairs(titles, passage.once(_plain_surfaces))
+def _plain_overlaps(passage: Passage) -> Overlaps:
+    titles, names = passage.once(_plain_titles)[0], passage.once(_plain_surfaces)
+    return Overlaps.of(titles, passage.slot, names, passage.row_names)
 
 
 @feature("names")
 def is_plain_title(passage: Passage) -> Array:
     """Whether the mention is the title without its qualifier."""
-    return np.array([title == name for title, name in passage.once(_plain_pairs)])
+    return passage.once(_plain_overlaps).equals
 
 
 @feature("names")
 def ends_title(passage: Passage) -> Array:
     """Whether the mention ends the title without its qualifier, as a surname does."""
-    return np.array([title.endswith(name) for title, name in passage.once(_plain_pairs)])
+    return passage.once(_plain_overlaps).ends
 
 
 @feature("names")
 def qualifier(passage: Passage) -> Array:
     """0 for a title without a qualifier, 1 for one in brackets, and 2 for one after a comma."""
-    return np.array([kind for _, kind in passage.once(_plain_titles)])[passage.slot]
+    return np.array(passage.once(_plain_titles)[1])[passage.slot]
 
 
 @feature("names")
@@ -154,7 +157,7 @@ def short_forms(passage: Passage) -> Array:
 @feature("fuller names")
 def fuller_prior(passage: Passage) -> Array:
     """The candidate's prior for a fuller form of the mention that the document uses."""
-    return passage.shares([passage.from_fuller[name] for name in passage.surfaces], 0.0)
+    return passage.from_fuller.get(passage.groups.mention, passage.row_entities, 0.0)
 
 
 @feature("fuller names")
@@ -166,18 +169,22 @@ def best_fuller_prior(passage: Passage) -> Array:
 @feature("fuller names")
 def title_is_mentioned(passage: Passage) -> Array:
     """Whether any mention of the document is the title without its qualifier."""
-    spelt = set(passage.once(_plain_surfaces))
-    return np.array([title in spelt for title, _ in passage.once(_plain_titles)])[passage.slot]
+    numbers = {name: number for number, name in enumerate(passage.once(_plain_surfaces))}
+    of_names = np.array([numbers[name] for name in passage.once(_plain_surfaces)])
+    of_titles = np.array([numbers.get(title, -1) for title in passage.once(_plain_titles)[0]])
+    spelt = np.sort(passage.section << 32 | of_names[passage.name])
+    wanted = passage.of_mentions(passage.section) << 32 | of_titles[passage.slot]
+    return np.asarray(spelt[np.minimum(spelt.searchsorted(wanted), len(spelt) - 1)] == wanted)
 
 
 @feature("fuller names")
 def longer_mention(passage: Passage) -> Array:
     """How many more words the longest mention with this candidate has."""
     words = passage.once(surface_words)
-    return passage.highest_by_slot(words)[passage.slot] - words
+    return passage.highest_by_referent(words)[passage.referent] - words
 
 
 @feature("fuller names")
 def mention_share(passage: Passage) -> Array:
     """How many mentions have this candidate, for each one that is spelt like this mention."""
-    return np.bincount(passage.slot)[passage.slot] / passage.of_mentions(passage.repeats)
+    return np.bincount(passage.referent)[passage.referent] / passage.of_mentions(passage.repeats)

@@ -1,11 +1,15 @@
 """The paper's 13 features (Section 3.1.3)."""
 
+from itertools import pairwise
+
 import numpy as np
+from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from wikined.linking.features.declared import BOTH, PAPER, feature
 from wikined.linking.passage import Passage, Step
 from wikined.store.arrays import Array
+from wikined.text.comparing import Overlaps
 
 UNAMBIGUOUS_PRIOR = 0.95
 
@@ -25,7 +29,7 @@ def entity_prior(passage: Passage) -> Array:
 @feature("base", BOTH)
 def max_prior(passage: Passage) -> Array:
     """The highest P(e|m) that the candidate has for any mention of the document."""
-    return passage.highest_by_slot(passage.prior)[passage.slot]
+    return passage.highest_by_referent(passage.prior)[passage.referent]
 
 
 @feature("base", BOTH)
@@ -34,54 +38,61 @@ def candidate_count(passage: Passage) -> Array:
     return passage.groups.sizes[passage.groups.mention]
 
 
-def _lower_case_pairs(passage: Passage) -> list[tuple[str, str]]:
-    return passage.pairs(map(str.lower, passage.titles), map(str.lower, passage.surfaces))
+def _in_lower_case(passage: Passage) -> tuple[list[str], list[str]]:
+    return list(map(str.lower, passage.titles)), list(map(str.lower, passage.names))
+
+
+def _overlaps(passage: Passage) -> Overlaps:
+    titles, names = passage.once(_in_lower_case)
+    return Overlaps.of(titles, passage.slot, names, passage.row_names)
 
 
 @feature("string", BOTH)
 def edit_distance(passage: Passage) -> Array:
     """The edit distance between the title and the mention, in lower case."""
-    return np.array([Levenshtein.distance(*pair) for pair in passage.once(_lower_case_pairs)])
+    titles, names = (np.array(strings, object) for strings in passage.once(_in_lower_case))
+    pairs = titles[passage.slot].tolist(), names[passage.row_names].tolist()
+    return process.cpdist(*pairs, scorer=Levenshtein.distance)
 
 
 @feature("string", BOTH)
 def title_equals(passage: Passage) -> Array:
     """Whether the title is the mention, but for case."""
-    return np.array([title == name for title, name in passage.once(_lower_case_pairs)])
+    return passage.once(_overlaps).equals
 
 
 @feature("string", BOTH)
 def title_contains(passage: Passage) -> Array:
     """Whether the title contains the mention."""
-    return np.array([name in title for title, name in passage.once(_lower_case_pairs)])
+    return passage.once(_overlaps).contains
 
 
 @feature("string", BOTH)
 def title_starts(passage: Passage) -> Array:
     """Whether the title starts with the mention."""
-    return np.array([title.startswith(name) for title, name in passage.once(_lower_case_pairs)])
+    return passage.once(_overlaps).starts
 
 
 @feature("string", BOTH)
 def title_ends(passage: Passage) -> Array:
     """Whether the title ends with the mention."""
-    return np.array([title.endswith(name) for title, name in passage.once(_lower_case_pairs)])
+    return passage.once(_overlaps).ends
 
 
 @feature("context", PAPER, vectors=True)
 def context(passage: Passage) -> Array:
     """The cosine to the mean of the document's nouns, less the mention's own (Eq. 10)."""
-    nouns = _context_nouns(passage)
-    words = passage.knowledge.vectors.words
-    sums = np.tile(words[nouns].sum(axis=0, dtype=np.float64), (len(passage.spans), 1))
-    known = set(nouns.tolist())
-    for mention, (first, last) in enumerate(zip(*passage.token_spans, strict=True)):
-        own = known.intersection(passage.word_ids[first:last].tolist())
-        if len(own) == len(known):
-            sums[mention] = 0
-        elif own:
-            sums[mention] -= words[sorted(own)].sum(axis=0, dtype=np.float64)
-    contexts = sums.astype(np.float32)[passage.groups.mention]
+    words, (first, last) = passage.knowledge.vectors.words, passage.token_spans
+    sums = np.zeros((len(first), passage.knowledge.vectors.dim), np.float32)
+    for section, mentions in enumerate(pairwise(passage.first_mentions.tolist())):
+        nouns = _context_nouns(passage, section)
+        known, total = set(nouns.tolist()), words[nouns].sum(axis=0, dtype=np.float64)
+        for mention in range(*mentions):
+            own = known.intersection(passage.word_ids[first[mention] : last[mention]].tolist())
+            if len(own) < len(known):
+                own_words = words[np.array(sorted(own), np.int64)]
+                sums[mention] = total - own_words.sum(axis=0, dtype=np.float64)
+    contexts = sums[passage.groups.mention]
     return _cosines(passage.vectors[passage.slot], contexts)
 
 
@@ -96,23 +107,26 @@ def coherence(step: Step[Passage]) -> Array:
     """The cosine to the mean of the document's other entities (Eq. 11): the unambiguous ones in
     step one, and step one's choices in step two."""
     passage, scores = step.passage, step.scores
-    groups, slot = passage.groups, passage.slot
+    groups, referent = passage.groups, passage.referent
+    vectors = passage.vectors[passage.referent_slots]
     chosen = passage.prior > UNAMBIGUOUS_PRIOR if scores is None else groups.winners(scores)
-    own = np.full(len(passage.spans), -1)
-    own[groups.mention[chosen]] = slot[chosen]
-    in_context = np.zeros(len(passage.titles), bool)
-    in_context[slot[chosen]] = True
-    in_context &= passage.has_vector
+    own = np.full(len(passage.members), -1)
+    own[groups.mention[chosen]] = referent[chosen]
+    in_context = np.zeros(len(vectors), bool)
+    in_context[referent[chosen]] = True
+    in_context &= passage.has_vector[passage.referent_slots]
+    sections = [slice(*ends) for ends in pairwise(passage.first_referents.tolist())]
+    sums = passage.of_sections(np.array([vectors[s][in_context[s]].sum(axis=0) for s in sections]))
+    counts = passage.of_sections(np.array([in_context[section].sum() for section in sections]))
 
     # The mention's own entity and the candidate itself are left out.
     own = own[groups.mention]
     drop_own = (own >= 0) & in_context[own]
-    drop_candidate = in_context[slot] & (slot != own)
-    candidates = passage.vectors[slot]
-    sums = np.tile(passage.vectors[in_context].sum(axis=0), (len(slot), 1))
-    sums[drop_own] -= passage.vectors[own[drop_own]]
+    drop_candidate = in_context[referent] & (referent != own)
+    candidates = vectors[referent]
+    sums[drop_own] -= vectors[own[drop_own]]
     sums[drop_candidate] -= candidates[drop_candidate]
-    sums[in_context.sum() - drop_own - drop_candidate == 0] = 0
+    sums[counts - drop_own - drop_candidate == 0] = 0
     return _cosines(candidates, sums)
 
 
@@ -122,10 +136,11 @@ def coherence_rank(step: Step[Passage]) -> Array:
     return step.passage.groups.rank(step.once(coherence))
 
 
-def _context_nouns(passage: Passage) -> Array:
-    """The distinct nouns of the text that have a vector."""
-    knowledge = passage.knowledge
-    words = np.unique(passage.word_ids[passage.word_ids >= 0])
+def _context_nouns(passage: Passage, section: int) -> Array:
+    """The distinct nouns of a section that have a vector."""
+    knowledge, firsts = passage.knowledge, passage.first_tokens
+    words = np.unique(passage.word_ids[firsts[section] : firsts[section + 1]])
+    words = words[words >= 0]
     return words[knowledge.vocabulary.is_noun[words] & (knowledge.vectors.word_norms[words] > 0)]
 
 

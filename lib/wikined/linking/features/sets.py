@@ -1,6 +1,6 @@
 """The feature sets, and the one function through which training and linking get their features."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -51,10 +51,21 @@ def feature_rows(passage: Rows, columns: Sequence[str], scores: Array | None = N
 
     They are those of step one, or given its `scores`, those of step two.
     """
-    step = Step(passage, scores)
-    rows = np.empty((len(columns), len(passage.slot)), np.float32)
-    for row, name in zip(rows, columns, strict=True):
+    rows = np.empty((len(columns), len(passage.slot)), np.float32).T
+    _fill(rows, Step(passage, scores), enumerate(columns))
+    return rows
+
+
+def to_step_two(rows: Array, passage: Rows, columns: Sequence[str], scores: Array) -> None:
+    """Turn the `feature_rows` of step one into those of step two."""
+    stepwise = (pair for pair in enumerate(columns) if is_stepwise(pair[1]))
+    _fill(rows, Step(passage, scores), stepwise)
+
+
+def _fill(rows: Array, step: Step[Rows], columns: Iterable[tuple[int, str]]) -> None:
+    passage = step.passage
+    for column, name in columns:
         feature = FEATURES[name]
         values = (step if feature.group == STEPWISE else passage).once(feature.compute)
-        row[:] = passage.groups.best(values) - values if feature.is_gap else values
-    return np.ascontiguousarray(rows.T)
+        rows[:, column] = passage.groups.best(values) - values if feature.is_gap else values
+    step.forget()

@@ -5,13 +5,17 @@ A title's *other words* are those that the mention lacks, such as "band" or "nat
 
 import numpy as np
 
+from wikined.embedding.dots import dots, padded
 from wikined.embedding.surroundings import surroundings
-from wikined.embedding.word_sums import WordSums, unit, weighted_sums
+from wikined.embedding.word_sums import WordSums, weighted_sums
+from wikined.linking.features.blocks import Blocks, Columns, fill_dots, strongest, weights_of
 from wikined.linking.features.declared import feature
-from wikined.linking.features.loops import paired_dots, strongest
+from wikined.linking.features.loops import paired_dots
 from wikined.linking.features.space import Space
 from wikined.linking.passage import Passage
 from wikined.store.arrays import Array, offsets_of
+from wikined.store.compiled import compiled
+from wikined.store.lists import Lists
 
 _KEYWORDS = 100
 
@@ -25,8 +29,7 @@ def _fit(passage: Passage, by_mention: Array) -> Array:
 @feature("context", gap=True, vectors=True)
 def document_fit(passage: Passage) -> Array:
     """The cosine between the candidate and the document's words; rare words count more."""
-    space = passage.once(Space)
-    return (space.entities @ space.document)[passage.slot]
+    return _fit(passage, passage.once(Space).document)
 
 
 @feature("context", gap=True, vectors=True)
@@ -52,29 +55,51 @@ def surface_fit(passage: Passage) -> Array:
 @feature("context", gap=True, vectors=True)
 def keyword_fit(passage: Passage) -> Array:
     """How near the candidate is to the five keywords of the document that fit it best."""
-    space, (first, last) = passage.once(Space), passage.token_spans
-    keywords = np.argsort(-np.sqrt(space.text_counts) * space.weights, kind="stable")[:_KEYWORDS]
-    weights = np.tile(space.weights * (space.text_counts > 0), (len(first), 1))
-    for mention, (start, end) in enumerate(zip(first, last, strict=True)):
-        weights[mention, space.text_words[start:end]] = 0
-    weights = weights.take(keywords, axis=1)
-    similarities = space.entities @ space.directions[keywords].T
-    return strongest(similarities, weights, passage.slot, passage.groups.mention, 5)
+    space = passage.once(Space)
+    terms, scores = space.terms
+    ranked = terms.items[np.lexsort((-scores, terms.places()[0]))]
+    keywords = terms._replace(items=ranked).first(_KEYWORDS)
+    blocks = Blocks.of(passage, keywords.sizes)
+    cosines, weights = blocks.zero_values(), blocks.zero_weights()
+    columns = Columns(keywords, np.zeros(len(passage.sections), np.int64))
+    fill_dots(blocks, columns, space.entities, space.directions, cosines)
+    own_words = Lists(space.text_words, *passage.token_spans)
+    _weigh_keywords(blocks, keywords, own_words, space.weights, weights)
+    return strongest(blocks, keywords, cosines, weights, 5)
+
+
+@compiled(_nrt=False)
+def _weigh_keywords(
+    blocks: Blocks, keywords: Lists, own_words: Lists, by_word: Array, weights: Array
+) -> None:
+    """For each mention, a keyword has its word's weight, or none if it is the mention's own."""
+    for section in range(len(blocks.widths)):
+        words = keywords.items[keywords.starts[section] : keywords.ends[section]]
+        for mention in range(blocks.first_mentions[section], blocks.first_mentions[section + 1]):
+            own = weights_of(blocks, weights, section, mention)
+            for column in range(len(words)):
+                own[column] = by_word[words[column]]
+            for word in own_words.items[own_words.starts[mention] : own_words.ends[mention]]:
+                for column in range(len(words)):
+                    own[column] *= words[column] != word
 
 
 @feature("context", gap=True, vectors=True)
 def projected_fit(passage: Passage) -> Array:
     """How much the words around the mention, by their places, favour a sense like the candidate."""
-    space, vectors = passage.once(Space), passage.knowledge.vectors
-    if vectors.projection is None:
+    space, projection = passage.once(Space), passage.knowledge.projection_rows
+    if projection is None:
         return np.full(len(passage.slot), np.nan)
     # The projection was fitted on text without the words that the vocabulary lacks.
     is_known = passage.word_ids >= 0
-    sums = WordSums(vectors.words[space.words], space.weights, space.text_words[is_known])
+    sums = WordSums(space.word_vectors, space.weights, space.text_words[is_known])
     places, (first, last) = offsets_of(is_known), passage.token_spans
-    around = surroundings(sums, (places[first], places[last]), (0, places[-1]))
-    favoured = around @ vectors.projection
-    return paired_dots(unit(passage.vectors), passage.slot, favoured, passage.groups.mention)
+    lowest, highest = passage.token_limits
+    around = surroundings(sums, (places[first], places[last]), (places[lowest], places[highest]))
+    favoured = dots(padded(around), np.arange(len(around)), projection, np.arange(len(projection)))
+    products = paired_dots(passage.vectors, passage.slot, favoured, passage.groups.mention)
+    norms = passage.knowledge.vectors.entity_norms[passage.row_entities]
+    return np.asarray(products / np.maximum(norms, np.float32(1e-20)))
 
 
 @feature("title words")
@@ -86,29 +111,29 @@ def other_words(passage: Passage) -> Array:
 @feature("title words", gap=True)
 def other_words_in_text(passage: Passage) -> Array:
     """The share of the title's other words that the document has."""
-    space = passage.once(Space)
-    return space.other_words.mean(space.text_counts[space.other_words.words] > 0)
+    other = passage.once(Space).other_words
+    return other.mean(np.isfinite(other.distances))
 
 
 @feature("title words")
 def other_words_missing(passage: Passage) -> Array:
     """How many of the title's other words the document lacks; rare words count more."""
-    space = passage.once(Space)
-    return space.other_words.total(space.text_counts[space.other_words.words] == 0)
+    other = passage.once(Space).other_words
+    return other.total(np.isinf(other.distances))
 
 
 @feature("title words")
 def other_words_nearness(passage: Passage) -> Array:
     """How near to the mention the title's other words stand."""
-    space = passage.once(Space)
-    return space.other_words.mean(1 / np.sqrt(_distances(space)))
+    other = passage.once(Space).other_words
+    return other.mean(1 / np.sqrt(other.distances))
 
 
 @feature("title words", gap=True, vectors=True)
 def other_words_document_fit(passage: Passage) -> Array:
     """The cosine between the title's other words and the document."""
     space = passage.once(Space)
-    return space.other_words.mean((space.directions @ space.document)[space.other_words.words])
+    return _other_words_fit(space, space.document)
 
 
 @feature("title words", gap=True, vectors=True)
@@ -128,18 +153,3 @@ def other_words_close_fit(passage: Passage) -> Array:
 def _other_words_fit(space: Space, by_mention: Array) -> Array:
     other = space.other_words
     return other.mean(paired_dots(space.directions, other.words, by_mention, other.mentions))
-
-
-def _distances(space: Space) -> Array:
-    """Tokens from the mention to the nearest use of each other word; infinite if there is none."""
-    words = space.other_words.words
-    first = space.passage.token_spans[0][space.other_words.mentions]
-    # A use is numbered word * stride + position, so that one sorted array holds all words' uses.
-    stride = len(space.text_words) + 1
-    uses = np.sort(space.text_words * stride + np.arange(stride - 1))
-    uses = np.concatenate([[-stride], uses, [len(space.words) * stride]])
-    wanted = words * stride + first
-    after = np.searchsorted(uses, wanted)
-    sides = uses[[after - 1, after]]
-    gaps = np.where(sides // stride == words, np.abs(sides - wanted), np.inf)
-    return np.maximum(gaps.min(axis=0), 1)

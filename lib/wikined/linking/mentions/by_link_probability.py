@@ -1,6 +1,7 @@
 """The finder of format version 1: the phrases that editors link often enough."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -11,8 +12,15 @@ MIN_LINK_PROBABILITY = 0.15
 _LOOSE_SIGN = re.compile(r"^[^\w\s]+\s|\s[.,;:]$|,$")
 
 
-def find_mentions(knowledge: Knowledge, text: str, concepts: bool) -> dict[Span, bool]:
-    """The mentions in order, and whether each is a name. Of two that overlap, the longer stays."""
+def find_mentions(
+    knowledge: Knowledge, texts: Sequence[str], concepts: bool
+) -> list[dict[Span, bool]]:
+    """Each text's mentions in order, and whether each is a name."""
+    return [_find_in(knowledge, text, concepts) for text in texts]
+
+
+def _find_in(knowledge: Knowledge, text: str, concepts: bool) -> dict[Span, bool]:
+    """Of two that overlap, the longer stays."""
     tokens = knowledge.vocabulary.tokenizer.tokenize(text)
     starts, ends, probability = knowledge.dictionary.find_surfaces(text, tokens)
     likely = np.flatnonzero(probability >= MIN_LINK_PROBABILITY)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wikined.linking.documents import Span
 from wikined.store.arrays import Array
 from wikined.text import scripts
 
@@ -20,6 +21,9 @@ _ADDRESS = re.compile(
 )
 _BLANK = "•"
 _BROKEN_WORD = scripts.pattern(r"(?<!\p{L})(\p{L}++)([-‐\u00ad][ \t]*+\r?\n[ \t]*+)(?=(\p{Ll}++))")
+# These two start with a literal, so they tell quickly whether a slower search is worth while.
+_HYPHEN_AT_LINE_END = re.compile(r"[-‐\u00ad][ \t]*+\r?\n")
+_LINE_START = re.compile(r"\n[ \t]*+(\S)")
 _SINGLE_LINE_END = re.compile(r"(?<=\S)[ \t]*+\r?\n(?=[ \t]*+(\S))")
 # Text in which this share of the lines starts in lower case was wrapped at a fixed width.
 _WRAPPED_SHARE = 1 / 3
@@ -30,18 +34,26 @@ Knows = Callable[[Sequence[str]], Array]
 
 
 class Cleaned(NamedTuple):
-    """A text, and the place in the original of each of its characters."""
+    """A text, and the place in the original of each of its characters if any has moved."""
 
     text: str
-    origins: Array
+    origins: Array | None
+
+    def in_original(self, found: dict[Span, bool]) -> dict[Span, bool]:
+        """The same spans, by their places in the original."""
+        if (origins := self.origins) is None:
+            return found
+        return {(int(origins[a]), int(origins[b - 1]) + 1): kind for (a, b), kind in found.items()}
 
 
 def clean(text: str, knows: Knows) -> Cleaned:
     """The text without addresses, with broken words joined and wrapped lines run together."""
     text = without_addresses(text)
+    if not (breaks := _breaks(text, knows)):
+        return Cleaned(_unwrapped(text), None)
     kept = np.ones(len(text), np.bool_)
     pieces, position = [], 0
-    for start, end in _breaks(text, knows):
+    for start, end in breaks:
         pieces.append(text[position:start])
         kept[start:end], position = False, end
     return Cleaned(_unwrapped("".join([*pieces, text[position:]])), np.flatnonzero(kept))
@@ -57,7 +69,7 @@ def without_addresses(text: str) -> str:
 def _breaks(text: str, knows: Knows) -> list[tuple[int, int]]:
     """What to cut out at each hyphen that ends a line. "well-known" keeps its hyphen."""
     breaks = []
-    for match in _BROKEN_WORD.finditer(text) if "\n" in text else ():
+    for match in _BROKEN_WORD.finditer(text) if _HYPHEN_AT_LINE_END.search(text) else ():
         head, _, tail = (part.lower() for part in match.groups())
         knows_head, knows_tail, knows_whole = knows([head, tail, head + tail])
         is_compound = knows_head and knows_tail and not knows_whole
@@ -66,6 +78,8 @@ def _breaks(text: str, knows: Knows) -> list[tuple[int, int]]:
 
 
 def _unwrapped(text: str) -> str:
+    if not any(map(str.islower, _LINE_START.findall(text))):
+        return text
     ends = list(_SINGLE_LINE_END.finditer(text))
     if not ends or sum(end[1].islower() for end in ends) < _WRAPPED_SHARE * len(ends):
         return text

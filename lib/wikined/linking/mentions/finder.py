@@ -13,9 +13,9 @@ from wikined.linking.mentions.unlinked_words import after_titles, are_calendar_w
 from wikined.linking.mentions.whole_text import Found, find_in_whole
 from wikined.linking.mentions.words import Words
 from wikined.linking.ranking.forest import Forest
-from wikined.linking.readings import NameReader
 from wikined.linking.recipe import unknown_rule
 from wikined.store.arrays import Array
+from wikined.store.compiled import compiled
 from wikined.store.parts import open_part
 
 VERSION = "spans/1"  # of the proposals and their features
@@ -26,11 +26,13 @@ NAME_THRESHOLD, CONCEPT_THRESHOLD = 0.35, 0.3
 class Finder:
     """The wiki's finder, with the trees that the data set `tuned_on` added to it."""
 
-    def __init__(self, knowledge: Knowledge, tuned_on: str | None = None) -> None:
+    def __init__(
+        self, knowledge: Knowledge, tuned_on: str | None = None, people: People | None = None
+    ) -> None:
         part = open_part(knowledge.model, "finder")
         if part.facts["version"] != VERSION:
             raise unknown_rule(str(part.folder), "finder", part.facts["version"])
-        self._knowledge, self._people = knowledge, People(knowledge, NameReader(knowledge).read)
+        self._knowledge, self._people = knowledge, people or People(knowledge)
         self.columns: list[str] = part.facts["features"]
         self.names, self.concepts = (Forest.open(part.folder / forest) for forest in FORESTS)
         self._is_tuned = False
@@ -40,43 +42,47 @@ class Finder:
                 self.names += Forest.open(tuning.folder / "names")
                 self._is_tuned = True
 
-    def find(self, text: str, concepts: bool) -> Found:
-        """The mentions in order, and whether each is a name. None of them overlap."""
-        find_in_block = partial(self._find_in, concepts=concepts)
-        return find_in_whole(text, find_in_block, self._knows, self._people.may_shorten)
+    def find(self, texts: Sequence[str], concepts: bool) -> list[Found]:
+        """Each text's mentions in order, and whether each is a name. None of them overlap."""
+        find_in_blocks = partial(self._find_in, concepts=concepts)
+        return find_in_whole(texts, find_in_blocks, self._knows, self._people.shortened)
 
     def _knows(self, words: Sequence[str]) -> Array:
         return self._knowledge.vocabulary.ids(words) >= 0
 
-    def _find_in(self, text: str, concepts: bool) -> Found:
-        words = Words(self._knowledge, text)
+    def _find_in(self, texts: list[str], concepts: bool) -> list[Found]:
+        words = Words(self._knowledge, *texts)
+        found: list[Found] = [{} for _ in texts]
         spans = propose(words)
         if not len(spans):
-            return {}
+            return found
         rows = span_rows(words, spans, self.columns)
         owners = np.full(len(words), -1)  # the proposal that each word belongs to
+        is_name = np.zeros(len(spans), np.bool_)
         names = probabilities(self.names, rows, self.columns)
         if not self._is_tuned:
             names *= ~are_calendar_words(words, spans)
-        _choose(spans, np.where(names >= NAME_THRESHOLD, names, 0), owners)
-        is_name = np.isin(np.arange(len(spans)), owners)
+        _choose(spans.first, spans.last, _best_first(names, NAME_THRESHOLD), owners, is_name)
+        is_name[owners[owners >= 0]] = True
         if concepts:
-            known = spans.entity >= 0
-            likely = np.zeros(len(spans))
-            likely[known] = probabilities(self.concepts, rows[known], self.columns)
-            _choose(spans, np.where(likely >= CONCEPT_THRESHOLD, likely, 0), owners, is_name)
+            known = np.flatnonzero(spans.entity >= 0)
+            likely = probabilities(self.concepts, rows.T.take(known, axis=1).T, self.columns)
+            ranked = known[_best_first(likely, CONCEPT_THRESHOLD)]
+            _choose(spans.first, spans.last, ranked, owners, is_name)
         chosen = np.unique(owners[owners >= 0])
-        starts = after_titles(words, spans.where(chosen))
-        places = zip(starts.tolist(), spans.ends[chosen].tolist(), strict=True)
-        return dict(zip(places, is_name[chosen].tolist(), strict=True))
+        numbers = words.text_numbers[spans.first[chosen]]
+        places = np.array([after_titles(words, spans.where(chosen)), spans.ends[chosen]])
+        starts, ends = (places - words.texts.offsets[numbers]).tolist()
+        kinds = is_name[chosen].tolist()
+        for number, start, end, kind in zip(numbers.tolist(), starts, ends, kinds, strict=True):
+            found[number][start, end] = kind
+        return found
 
 
 def span_rows(words: Words, spans: Proposals, columns: Sequence[str]) -> Array:
     """The named features of the proposals, side by side as float32."""
     features = span_features(words, spans)
-    return np.stack(
-        [features[name] for name in columns], axis=1, dtype=np.float32, casting="unsafe"
-    )
+    return np.array([features[name] for name in columns], np.float32).T
 
 
 def initial_log_odds(rows: Array, columns: Sequence[str]) -> Array:
@@ -90,23 +96,24 @@ def probabilities(forest: Forest, rows: Array, columns: Sequence[str]) -> Array:
     return 1 / (1 + np.exp(-forest.score(rows) - initial_log_odds(rows, columns)))
 
 
-def _choose(spans: Proposals, scores: Array, owners: Array, yields: Array | None = None) -> None:
-    """Give free words to the proposals with a score, the best first.
+def _best_first(likely: Array, threshold: float) -> Array:
+    rows = np.flatnonzero(likely >= threshold)
+    return np.asarray(rows[np.argsort(-likely[rows], kind="stable")])
+
+
+@compiled()
+def _choose(first: Array, last: Array, ranked: Array, owners: Array, yields: Array) -> None:
+    """Give free words to the `ranked` proposals in turn.
 
     A proposal that `yields` gives way to a longer one around it, as "Parkinson" does to
     "Parkinson's disease".
     """
-    scored = np.flatnonzero(scores)
-    for row in scored[np.argsort(-scores[scored], kind="stable")].tolist():
-        first, last = spans.first[row], spans.last[row]
-        held = owners[first : last + 1]
-        rivals = held[held >= 0]
-        if len(rivals) and (
-            yields is None
-            or len(rivals) == len(held)
-            or not yields[rivals].all()
-            or spans.first[rivals[0]] < first
-            or spans.last[rivals[-1]] > last
-        ):
-            continue
-        held[:] = row
+    for row in ranked:
+        held, has_free_word, is_blocked = owners[first[row] : last[row] + 1], False, False
+        for rival in held:
+            if rival < 0:
+                has_free_word = True
+            elif not yields[rival] or first[rival] < first[row] or last[rival] > last[row]:
+                is_blocked = True
+        if has_free_word and not is_blocked:
+            held[:] = row

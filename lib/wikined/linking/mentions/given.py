@@ -2,13 +2,53 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import index
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from wikined.linking.documents import ListedCandidate, Span
+from wikined.store.batches import batched
 from wikined.store.errors import InputError
 from wikined.store.records import whole_number
+
+_LEAST_CHARACTERS = 20  # what even an empty text counts for in a batch
+
+
+class Given(NamedTuple):
+    """What a caller gave. `text` is what was `written`, with a stand-in for each lone surrogate."""
+
+    written: str
+    text: str
+    spans: list[Span] | None
+    candidates: list[list[ListedCandidate]] | None
+
+
+def checked_document(text: Any, spans: object, lists: Sequence[object] | None = None) -> Given:
+    """A text with its spans and their lists of candidates, if it has those."""
+    clean = checked_text(text)
+    given = None if spans is None else checked_spans(clean, spans)
+    if lists is not None and (given is None or len(lists) != len(given)):
+        raise InputError("candidates need spans, and one list of titles for each span")
+    return Given(text, clean, given, None if lists is None else checked_candidates(lists))
+
+
+def checked_batches(texts: Iterable[Any], characters: int) -> Iterator[list[Given]]:
+    """The documents of a stream in batches. A fault is raised after those before it."""
+    faults: list[Exception] = []
+
+    def documents() -> Iterator[Given]:
+        try:
+            for position, (text, spans) in enumerate(_texts_with_spans(texts)):
+                try:
+                    yield checked_document(text, spans)
+                except InputError as error:
+                    raise InputError(f"document {position}: {error}") from None
+        except Exception as fault:
+            faults.append(fault)
+
+    yield from batched(documents(), characters, lambda one: len(one.text) + _LEAST_CHARACTERS)
+    if faults:
+        raise faults[0]
 
 
 def checked_text(text: object) -> str:
@@ -70,7 +110,7 @@ def _offset(value: Any) -> int:
     return index(whole_number(value) if isinstance(value, float | np.floating | bool) else value)  # type: ignore[arg-type]
 
 
-def texts_with_spans(texts: Iterable[Any]) -> Iterator[tuple[Any, Any]]:
+def _texts_with_spans(texts: Iterable[Any]) -> Iterator[tuple[Any, Any]]:
     """Each text of a stream, with its spans or None."""
     if isinstance(texts, str):
         raise InputError("link_many takes many texts; use link for one")

@@ -7,8 +7,7 @@ import numpy as np
 from wikined.linking.mentions.cleaning import without_addresses
 from wikined.linking.mentions.short_forms import merged
 from wikined.linking.mentions.whole_text import Found
-from wikined.store.arrays import offsets_of
-from wikined.text.characters import Texts, to_codes
+from wikined.text.characters import Texts
 from wikined.text.hashing import hash_texts, prefix_hashes
 from wikined.text.matching import PhraseSet
 from wikined.text.surfaces import LOWER
@@ -17,7 +16,7 @@ from wikined.text.tokens import Tokenizer
 
 def phrases_of(names: Sequence[str]) -> PhraseSet:
     """The set of these names, in any case."""
-    texts = Texts(to_codes("".join(names)), offsets_of(list(map(len, names))))
+    texts = Texts.of_many(names)
     return PhraseSet.build(np.unique(hash_texts(LOWER, texts)), [prefix_hashes(texts)])
 
 

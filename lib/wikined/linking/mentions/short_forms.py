@@ -4,26 +4,32 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import chain
 
-from wikined.linking.documents import Span
+from wikined.linking.documents import Document, Span
 from wikined.text.surfaces import loose_key
 
-_IN_BRACKETS = re.compile(r"\s?[(（]\s?([^\W_][\w.&/-]{1,11})\s?[)）]")
+_IN_BRACKETS = re.compile(r"[(（]\s?([^\W_][\w.&/-]{1,11})\s?[)）]")
 _INITIAL_AND_WORD = re.compile(r"(?<![\w.])(\w)\.\s?(\w{2,40})\b")
+_AFTER_INITIAL = re.compile(r"\.(?<=(?<![\w.])\w\.)\s?\w\w")  # its leading literal makes it quick
 _WORD = re.compile(r"[^\W_]+")
-_COMPOUND = re.compile(r"[^\W_][\w.&/-]*")
+# No short form is in plain lower case, so such words are passed over within the search.
+_COMPOUND = re.compile(r"(?:[\W_]++|[a-z]++[.]?+(?![\w.&/-]))*+([^\W_][\w.&/-]*)?")
 _LONGEST_FULL_FORM = 150  # characters
 _MAX_NAME_WORDS = 5
 
-# Whether the first word or the last words of a name stand for it, in a text that has both.
-Shortens = Callable[[str, str], bool]
+# A full name, and its first word or its last words.
+Shortening = tuple[str, str]
+# Those of the pairs whose part stands for the full name, in a text that has both.
+Shortened = Callable[[Iterable[Shortening]], set[Shortening]]
 
 
 def defined_abbreviations(text: str) -> dict[str, Span]:
     """Each abbreviation that the text puts in brackets, and the full form before them."""
     defined: dict[str, Span] = {}
     for match in _IN_BRACKETS.finditer(text):
-        short, end = match[1], match.start()
+        short, end = match[1], match.start() - text[match.start() - 1 : match.start()].isspace()
         if short not in defined and sum(map(str.isupper, short)) >= 2:
             start = _start_of_full_form(text, end, short)
             if start is not None:
@@ -53,23 +59,39 @@ def _start_of_full_form(text: str, end: int, short: str) -> int | None:
     return None
 
 
-def with_short_forms(text: str, found: dict[Span, bool], shortens: Shortens) -> dict[Span, bool]:
+def with_short_forms(
+    texts: Sequence[str], found: Sequence[dict[Span, bool]], shortened: Shortened
+) -> list[dict[Span, bool]]:
     """Add each use of a found mention's surname, defined abbreviation or form like "S. aureus"."""
-    ending_at = {end: is_name for (_, end), is_name in found.items()}
-    defined = defined_abbreviations(text)
-    shorts = {short for short, (_, end) in defined.items() if end in ending_at}
-    for name in {text[start:end] for (start, end), is_name in found.items() if is_name}:
-        *first, last = name.split()
-        if 0 < len(first) < _MAX_NAME_WORDS and shortens(name, last):
-            shorts |= {last, last.upper()}
+    pairs = list(map(_last_words, texts, found))
+    accepted = shortened(chain.from_iterable(pairs))
+    surnames = ({last for _, last in own & accepted} for own in pairs)
+    return list(map(_with_short_forms, texts, found, surnames))
+
+
+def _last_words(text: str, found: dict[Span, bool]) -> set[Shortening]:
+    names = {text[start:end] for (start, end), is_name in found.items() if is_name}
+    return {
+        (name, words[-1]) for name in names if 1 < len(words := name.split()) <= _MAX_NAME_WORDS
+    }
+
+
+def _with_short_forms(text: str, found: dict[Span, bool], surnames: set[str]) -> dict[Span, bool]:
+    shorts = surnames | set(map(str.upper, surnames))
+    if defined := defined_abbreviations(text):
+        ends = {end for _, end in found}
+        shorts |= {short for short, (_, end) in defined.items() if end in ends}
     added: dict[Span, bool] = {}
-    for word in _COMPOUND.finditer(text) if shorts else ():
-        for short in {word[0], word[0].rstrip("."), word[0].partition("-")[0]} & shorts:
-            added[word.start(), word.start() + len(short)] = True
-    initialled = {_initialled(text[start:end]): kind for (start, end), kind in found.items()}
-    for match in _INITIAL_AND_WORD.finditer(text):
-        if (key := f"{match[1]} {match[2]}".lower()) in initialled:
-            added[match.span()] = initialled[key]
+    for match in _COMPOUND.finditer(text) if shorts else ():
+        word = match[1] or ""
+        for short in (word, word.rstrip("."), word.partition("-")[0]):
+            if short in shorts:
+                added[match.start(1), match.start(1) + len(short)] = True
+    if initial := _AFTER_INITIAL.search(text):
+        initialled = {_initialled(text[start:end]): kind for (start, end), kind in found.items()}
+        for match in _INITIAL_AND_WORD.finditer(text, initial.start() - 1):
+            if (key := f"{match[1]} {match[2]}".lower()) in initialled:
+                added[match.span()] = initialled[key]
     return merged(found, added) if added else found
 
 
@@ -82,26 +104,44 @@ def merged(found: dict[Span, bool], added: dict[Span, bool]) -> dict[Span, bool]
     return kept
 
 
-def antecedents(text: str, spans: Sequence[Span], shortens: Shortens) -> dict[int, Span]:
-    """For each short form among `spans`, by its position, the span of its full form.
+def antecedents(documents: Sequence[Document], shortened: Shortened) -> list[dict[int, Span]]:
+    """For each short form among a document's spans, by its position, the span of its full form.
 
-    That is the nearest before it, or else the first after it. It need not be one of `spans`.
+    That is the nearest before it, or else the first after it. It need not be one of the spans.
     """
-    surfaces = [
-        text[start:end] if end - start <= _LONGEST_FULL_FORM else "" for start, end in spans
-    ]
-    defined = defined_abbreviations(text)
-    ending_at = {end: (start, end) for start, end in sorted(spans, reverse=True)}
+    surfaces = list(map(_surfaces, documents))
+    parts = {surface: _parts(surface) for surface in set(chain.from_iterable(surfaces))}
+    keys = {surface: _key(surface) for surface in parts}
+    # Only a part that some mention spells is worth judging.
+    pairs = {(surface, part): loose_key(part) for surface, own in parts.items() for part in own}
+    spelt = set(keys.values())
+    forms = {surface: [_initialled(surface)] for surface, own in parts.items() if own}
+    for pair in shortened(pair for pair, key in pairs.items() if key in spelt):
+        forms[pair[0]].append(pairs[pair])
+    return list(map(partial(_antecedents, forms, keys), documents, surfaces))
+
+
+def _surfaces(document: Document) -> list[str]:
+    text, spans = document.text, document.spans or ()
+    return [text[start:end] if end - start <= _LONGEST_FULL_FORM else "" for start, end in spans]
+
+
+def _antecedents(
+    forms: dict[str, list[str]], keys: dict[str, str], document: Document, surfaces: list[str]
+) -> dict[int, Span]:
+    """`forms` are the keys of the short forms of a surface, and `keys` its own key as one."""
+    spans, defined = document.spans or [], defined_abbreviations(document.text)
+    ending_at = {end: (start, end) for start, end in sorted(spans, reverse=True)} if defined else {}
     full_forms: defaultdict[str, list[Span]] = defaultdict(list)
     for span, surface in sorted(zip(spans, surfaces, strict=True)):
-        for short in _short_forms(surface, shortens):
+        for short in filter(None, forms.get(surface, ())):
             full_forms[short].append(span)
 
     followed = {}
     for position, (span, surface) in enumerate(zip(spans, surfaces, strict=True)):
         if surface in defined:
             followed[position] = ending_at.get(defined[surface][1], defined[surface])
-        elif full := full_forms.get(_key(surface)):
+        elif full := full_forms.get(keys[surface]):
             followed[position] = full[max(bisect_left(full, span) - 1, 0)]
     # "Del Toro" may follow a fuller name in its turn. A full form is longer, so each chain ends.
     fuller = {
@@ -127,15 +167,14 @@ def _key(surface: str) -> str:
     return "" if surface.islower() else loose_key(surface)
 
 
-def _initialled(surface: str) -> str | None:
+def _initialled(surface: str) -> str:
     words = surface.lower().split()
-    return f"{words[0][0]} {words[-1]}" if len(words) == 2 and words[0].isalpha() else None
+    return f"{words[0][0]} {words[-1]}" if len(words) == 2 and words[0].isalpha() else ""
 
 
-def _short_forms(surface: str, shortens: Shortens) -> Iterable[str]:
+def _parts(surface: str) -> set[str]:
+    """The first word and the last words, if the name may be a full form."""
     words = surface.split()
     if not 2 <= len(words) <= _MAX_NAME_WORDS or _INITIAL_AND_WORD.fullmatch(surface):
-        return []
-    parts = {words[0], words[-1], " ".join(words[1:]), " ".join(words[-2:])} - {" ".join(words)}
-    shorts = [loose_key(part) for part in parts if shortens(surface, part)]
-    return filter(None, [*shorts, _initialled(surface)])
+        return set()
+    return {words[0], words[-1], " ".join(words[1:]), " ".join(words[-2:])} - {" ".join(words)}

@@ -8,6 +8,7 @@ from wikined.store.arrays import Array, offsets_of
 from wikined.text import typography
 
 Columns = dict[str, Array]
+_MISSING = np.array([np.nan])
 
 # What is known of a word, by where it stands: at either end of the span, or next to it.
 _OF_EDGES = ("shape", "count", "capitalised", "in_name", "capitalised_here", "type", "opens")
@@ -63,7 +64,10 @@ def _of_words(words: Words, spans: Proposals) -> Columns:
         "two_before": _same_sentence(words, first, -2),
         "two_after": _same_sentence(words, last, 2),
     }
-    padded = {name: np.append(values, np.nan) for name, values in by_word.items()}
+    padded = {
+        name: np.concatenate([values, _MISSING], dtype=np.float32)
+        for name, values in by_word.items()
+    }
     return {
         f"{place}_{name}": padded[name][places[place]]
         for place, names in _WORD_FEATURES.items()
@@ -80,7 +84,7 @@ def _same_sentence(words: Words, places: Array, step: int) -> Array:
 
 def _capitalised_elsewhere(words: Words) -> Array:
     """For each word, the share of its other uses in mid-sentence that have a capital."""
-    _, spelling = np.unique(words.hashes, return_inverse=True)
+    spelling = words.spellings
     telling = ~words.opens_sentence & ~(words.capitals_for_common_words > 0.5)
     uses, capitals = (
         np.bincount(spelling, mask)[spelling] - mask
@@ -155,7 +159,7 @@ def _in_dictionary(words: Words, spans: Proposals) -> Columns:
         "first_word_as_name": of_span(first, first),
         "last_word_as_name": of_span(last, last),
         "rest_as_name": of_span(first + 1, last),
-        "head_as_name": of_span(first, np.maximum(last - 1, 0)),
+        "head_as_name": of_span(first, last - 1),
         "as_two_names": np.fmax.reduce(splits),
         "name_across_start": bridging[first],
         "name_across_end": bridging[last + 1],
@@ -186,8 +190,8 @@ def _in_document(words: Words, spans: Proposals) -> Columns:
     continues = np.append(False, firm)[first] & joined[first]
     goes_on = np.append(firm, False)[last + 1] & joined[last + 1]
     stands_alone = firm[first] & firm[last] & ~continues & ~goes_on
-    _, spelling = np.unique(words.loose_hashes(first, last), return_inverse=True)
-    _, word = np.unique(words.hashes, return_inverse=True)
+    spelling = words.numbered_in_text(words.loose_hashes(first, last), first)
+    word = words.spellings
 
     def elsewhere(keys: Array, mask: Array) -> Array:
         return np.bincount(keys, mask)[keys] - mask

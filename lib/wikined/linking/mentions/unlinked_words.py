@@ -6,7 +6,7 @@ The wiki has too few of them in the places where news puts them for the finder t
 import numpy as np
 
 from wikined.kb.entity_types import TYPES
-from wikined.linking.mentions.people import is_given_name
+from wikined.linking.mentions.people import are_given_names
 from wikined.linking.mentions.proposals import Proposals
 from wikined.linking.mentions.words import Words
 from wikined.store.arrays import Array
@@ -39,8 +39,9 @@ def after_titles(words: Words, spans: Proposals) -> Array:
     stands_apart &= (words.counts >= _FEWEST_USES) & (words.shapes != typography.INITIAL)
     starts = spans.starts.copy()
     is_unknown = (spans.entity < 0) & (spans.first < spans.last)
-    for row in np.flatnonzero(is_unknown & stands_apart[spans.first]).tolist():
-        second = spans.first[row] + 1
-        if words.has_capital[second] and is_given_name(words.knowledge, words.spelt[second]):
-            starts[row] = words.starts[second]
+    rows = np.flatnonzero(is_unknown & stands_apart[spans.first])
+    rows = rows[words.has_capital[spans.first[rows] + 1]]
+    seconds = [words.spelt[first + 1] for first in spans.first[rows].tolist()]
+    rows = rows[are_given_names(words.knowledge, seconds)]
+    starts[rows] = words.starts[spans.first[rows] + 1]
     return starts

@@ -1,10 +1,11 @@
 """What every finder does around its own search: cleaning, blocks, and short forms."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from wikined.linking.documents import Span
 from wikined.linking.mentions.cleaning import Knows, clean
-from wikined.linking.mentions.short_forms import Shortens, with_short_forms
+from wikined.linking.mentions.short_forms import Shortened, with_short_forms
+from wikined.store.batches import batched
 
 _BLOCK_CHARACTERS = 50_000
 
@@ -13,19 +14,23 @@ Found = dict[Span, bool]
 
 
 def find_in_whole(
-    text: str, find_in_block: Callable[[str], Found], knows: Knows, shortens: Shortens
-) -> Found:
-    """The mentions of a text of any length, in order."""
-    cleaned, origins = clean(text, knows)
-    found = {
-        (offset + start, offset + end): is_name
-        for offset, block in _blocks(cleaned)
-        for (start, end), is_name in find_in_block(block).items()
-    }
-    return {
-        (int(origins[start]), int(origins[end - 1]) + 1): is_name
-        for (start, end), is_name in sorted(with_short_forms(cleaned, found, shortens).items())
-    }
+    texts: Sequence[str],
+    find_in_blocks: Callable[[list[str]], Iterable[Found]],
+    knows: Knows,
+    shortened: Shortened,
+) -> list[Found]:
+    """The mentions of texts of any length, in order."""
+    cleaned = [clean(text, knows) for text in texts]
+    blocks = ((number, *block) for number, one in enumerate(cleaned) for block in _blocks(one.text))
+    found: list[Found] = [{} for _ in texts]
+    for batch in batched(blocks, _BLOCK_CHARACTERS, lambda block: len(block[2])):
+        in_blocks = find_in_blocks([block for *_, block in batch])
+        for (number, offset, _), own in zip(batch, in_blocks, strict=True):
+            found[number] |= {(offset + a, offset + b): kind for (a, b), kind in own.items()}
+    found = with_short_forms([one.text for one in cleaned], found, shortened)
+    return [
+        one.in_original(dict(sorted(own.items()))) for one, own in zip(cleaned, found, strict=True)
+    ]
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str]]:

@@ -1,4 +1,4 @@
-"""The words of a text, with all that the finder knows about each."""
+"""The words of some texts, with all that the finder knows about each."""
 
 from functools import cached_property
 
@@ -10,19 +10,25 @@ from wikined.text import typography
 from wikined.text.characters import Texts
 from wikined.text.hashing import hash_spans
 from wikined.text.surfaces import LOOSE
+from wikined.text.tokens import word_lines
 from wikined.text.typography import Typography
 
 _ABBREVIATED = 0.4  # a word that is followed by a dot this often is an abbreviation
 _COMMON = 0.5  # a word that is capitalised in mid-sentence less often is a common word
+_SALT = 0xD6E8FEB86659FD93  # any odd number unrelated to the hash
 
 
 class Words:
-    """Every array has an entry for each word, but `gaps` has one more (see `Typography`)."""
+    """Every array has an entry for each word, but `gaps` has one more (see `Typography`).
 
-    def __init__(self, knowledge: Knowledge, text: str) -> None:
-        self.knowledge, self.text, self.texts = knowledge, text, Texts.of(text)
-        self.starts, self.ends, self.spelt = knowledge.vocabulary.tokenizer.tokenize(text)
-        self.ids = knowledge.vocabulary.ids(self.spelt)
+    `text` joins the texts, each with a line end after it.
+    """
+
+    def __init__(self, knowledge: Knowledge, *texts: str) -> None:
+        lines = [f"{text}\n" for text in texts]
+        self.knowledge, self.text, self.texts = knowledge, "".join(lines), Texts.of_many(lines)
+        self.starts, self.ends = knowledge.vocabulary.tokenizer.spans(self.texts)
+        self.ids = knowledge.vocabulary.ids_at(self.texts.codes, self.starts, self.ends)
         self.counts = knowledge.vocabulary.counts[self.ids] * (self.ids >= 0)
         self.rates = knowledge.usage.rates(self.ids)
         written = Typography.of(self.texts, self.starts, self.ends)
@@ -44,6 +50,26 @@ class Words:
     def loose_hashes(self, first: Array, last: Array) -> Array:
         """The hash in the loose form of the words from each `first` to its `last`."""
         return hash_spans(LOOSE, self.texts.codes, self.starts[first], self.ends[last])
+
+    def numbered_in_text(self, hashes: Array, words: Array | slice) -> Array:
+        """Numbers that are equal for equal hashes within one text. `words` are their places."""
+        salts = self.text_numbers[words].astype(np.uint64) * np.uint64(_SALT)
+        return np.unique(hashes + salts, return_inverse=True)[1]
+
+    @cached_property
+    def spelt(self) -> list[str]:
+        """Each word as the vocabulary spells it."""
+        return word_lines(self.texts.codes, self.starts, self.ends).split("\n")[:-1]
+
+    @cached_property
+    def text_numbers(self) -> Array:
+        """The number of each word's text."""
+        return self.texts.offsets.searchsorted(self.starts, "right") - 1
+
+    @cached_property
+    def spellings(self) -> Array:
+        """A number for each word, the same for its uses within one text."""
+        return self.numbered_in_text(self.hashes, slice(None))
 
     @cached_property
     def hashes(self) -> Array:

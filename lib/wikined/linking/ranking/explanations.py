@@ -1,6 +1,8 @@
 """Why a candidate won."""
 
 from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -55,20 +57,21 @@ def _pulls(passage: Passage, ranking: Ranking, rows: Array) -> tuple[_Pulls, _Pu
     winner, *rivals = rows
     place = groups.mention[winner]
     space = passage.once(Space)
-    direction = space.entities[passage.slot[winner]].astype(np.float64)
+    direction = space.entities[passage.slot[winner]].copy()
     if rivals:
         odds = np.exp(ranking.scores[rivals] - ranking.scores[rivals[0]])
-        direction -= (odds / odds.sum()) @ space.entities[passage.slot[rivals]]
+        direction -= (odds / odds.sum()).astype(np.float32) @ space.entities[passage.slot[rivals]]
     first, last = (edge[place] for edge in passage.token_spans)
-    words = np.setdiff1d(space.text_words, space.text_words[first:last])
+    lowest, highest = (limit[place] for limit in passage.token_limits)
+    words = np.setdiff1d(space.text_words[lowest:highest], space.text_words[first:last])
     words = words[space.words[words] >= 0]
-    slots = np.setdiff1d(passage.slot[groups.winners(ranking.scores)], passage.slot[winner])
+    in_section = (passage.section == passage.section[place]) & (groups.sizes > 0)
+    winners = ranking.order[groups.offsets[:-1][in_section]]
+    slots = np.setdiff1d(passage.slot[winners], passage.slot[winner])
+    word_pulls = space.weights[words] * (space.directions[words] @ direction)
     return (
-        _strongest(
-            [passage.knowledge.vocabulary.word(word) for word in space.words[words].tolist()],
-            space.weights[words] * (space.directions[words] @ direction),
-        ),
-        _strongest([passage.titles[slot] for slot in slots], space.entities[slots] @ direction),
+        _strongest(passage.knowledge.vocabulary.word, space.words[words], word_pulls),
+        _strongest(passage.titles.__getitem__, slots, space.entities[slots] @ direction),
     )
 
 
@@ -92,6 +95,7 @@ def _contributions(ranker: Ranker, rows: Array) -> tuple[float, list[Contributio
     ]
 
 
+@cache
 def meaning_of(stored_name: str) -> str:
     """A feature's meaning as plain text. A gap's includes that of the feature which it compares."""
     name = declared_name(stored_name)
@@ -103,7 +107,7 @@ def meaning_of(stored_name: str) -> str:
 
 
 def _known(value: float) -> float | None:
-    return None if np.isnan(value) else float(value)
+    return None if value != value else float(value)
 
 
 def _reasons(features: list[Contribution]) -> tuple[Reason, ...]:
@@ -115,6 +119,6 @@ def _reasons(features: list[Contribution]) -> tuple[Reason, ...]:
     return tuple(sorted(reasons, key=lambda reason: -reason.advantage))
 
 
-def _strongest(names: list[str], pulls: Array) -> _Pulls:
+def _strongest(name_of: Callable[[int], str], items: Array, pulls: Array) -> _Pulls:
     order = np.argsort(-pulls, kind="stable")[:_PULLS]
-    return tuple(Pull(names[place], float(pulls[place])) for place in order if pulls[place] > 0)
+    return tuple(Pull(name_of(int(items[at])), float(pulls[at])) for at in order if pulls[at] > 0)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from lightgbm import Booster
 
 _ARRAYS = ("splits", "split_offsets", "leaf_values", "side_values", "root_values", "feature_count")
+_ROWS_AT_ONCE = 1 << 16  # bounds the copy of a table that lies row by row
 
 # The fields of LightGBM's `decision_type`, from its tree.h.
 _CATEGORICAL, _DEFAULT_LEFT, _ZERO_IS_MISSING, _NAN_IS_MISSING = 1, 2, 4, 8
@@ -85,7 +86,10 @@ class Forest:
     def score(self, rows: Array) -> Array:
         """The raw score of each row of features. NaN is a missing value."""
         scores = np.zeros(len(rows))
-        add_scores(self.splits, self.split_offsets, self.leaf_values, self._checked(rows), scores)
+        for first in range(0, max(len(rows), 1), _ROWS_AT_ONCE):
+            block = slice(first, first + _ROWS_AT_ONCE)
+            columns = self._columns(rows[block])
+            add_scores(self.splits, self.split_offsets, self.leaf_values, columns, scores[block])
         return scores
 
     def contributions(self, row: Array) -> tuple[float, Array]:
@@ -94,7 +98,7 @@ class Forest:
         Each split on the row's path credits its feature with the change in the expected score.
         """
         added = np.zeros(len(row))
-        values = self._checked(row[np.newaxis])[0]
+        values = self._columns(row[np.newaxis]).ravel()
         add_contributions(
             self.splits, self.split_offsets, self.side_values, self.root_values, values, added
         )
@@ -115,10 +119,10 @@ class Forest:
             and all(np.isfinite(one).all() for one in values)
         )
 
-    def _checked(self, rows: Array) -> Array:
+    def _columns(self, rows: Array) -> Array:
         if rows.ndim != 2 or rows.shape[1] != self.feature_count:
             raise ValueError(f"expected rows of {self.feature_count} features, got {rows.shape}")
-        return np.require(rows, np.float32, ["C_CONTIGUOUS", "WRITEABLE"])
+        return np.require(rows.T, np.float32, ["C_CONTIGUOUS", "WRITEABLE"])
 
 
 def _read_tree(section: str) -> tuple[Array, Array, Array, float]:

@@ -23,18 +23,20 @@ _ZERO = np.float32(1e-35)  # LightGBM reads anything this small as zero
 
 @compiled()
 def add_scores(
-    splits: Array, split_offsets: Array, leaf_values: Array, rows: Array, scores: Array
+    splits: Array, split_offsets: Array, leaf_values: Array, features: Array, scores: Array
 ) -> None:
-    """Add every tree's leaf value to the score of each row."""
+    """Add every tree's leaf value to the score of each row. `features` is features × rows."""
     # Vectors that straddle cache lines load at half the speed.
-    room = np.zeros(2 * rows.shape[1] * LANES + _CACHE_LINE, np.float32)
+    room = np.zeros(2 * len(features) * LANES + _CACHE_LINE, np.float32)
     columns = room[(_CACHE_LINE - np.int64(room.ctypes.data) % _CACHE_LINE) // 4 :]
     leaves = np.zeros(LANES, np.uint32)
-    for first in range(0, len(rows), LANES):
+    for first in range(0, len(scores), LANES):
         block_scores = scores[first : first + LANES]
-        for lane in range(len(block_scores)):
-            for column in range(2 * rows.shape[1]):
-                columns[column * LANES + lane] = _column_value(rows[first + lane], column)
+        for feature in range(len(features)):
+            values, own = features[feature, first : first + LANES], columns[2 * feature * LANES :]
+            for lane in range(len(values)):
+                own[lane] = _column_value(values[lane], 0)
+                own[LANES + lane] = _column_value(values[lane], 1)
         for tree in range(len(split_offsets) - 1):
             start, end = split_offsets[tree], split_offsets[tree + 1]
             _find_leaves(splits[start:end], columns, leaves)  # type: ignore[call-arg]
@@ -60,7 +62,9 @@ def add_contributions(
             split = splits[at]
             if split.leaf != leaf:
                 continue
-            side = 0 if _column_value(row, split.column) <= split.threshold else 1
+            side = (
+                0 if _column_value(row[split.column // 2], split.column) <= split.threshold else 1
+            )
             if side:
                 leaf = at - start + 1
             added[split.column // 2] += side_values[at, side] - value
@@ -68,8 +72,7 @@ def add_contributions(
 
 
 @compiled(inline="always")
-def _column_value(row: Array, column: int) -> np.float32:
-    value = row[column // 2]
+def _column_value(value: np.float32, column: int) -> np.float32:
     if column % 2 and np.isnan(value):
         return np.float32(-np.inf)
     return np.float32(0) if abs(value) <= _ZERO else value

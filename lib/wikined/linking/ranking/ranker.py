@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from wikined.linking.features.declared import FEATURES
-from wikined.linking.features.sets import declared_name, feature_rows
+from wikined.linking.features.sets import declared_name, feature_rows, to_step_two
 from wikined.linking.groups import Groups
 from wikined.linking.passage import Rows
 from wikined.linking.ranking.forest import Forest
@@ -74,8 +74,8 @@ class Ranker:
     def rank(self, passage: Rows) -> Ranking:
         """Score every row of a passage."""
         groups = passage.groups
-        first = self.step_one.score(feature_rows(passage, self.columns))
-        rows = feature_rows(passage, self.columns, first)
+        rows = feature_rows(passage, self.columns)
+        to_step_two(rows, passage, self.columns, self.step_one.score(rows))
         scores = self.step_two.score(rows)
         if not np.isfinite(scores).all():  # as with a damaged, negative count
             raise FloatingPointError("a score is not a number")

@@ -1,0 +1,178 @@
+"""Matrices that exist once for each section of a passage, and the compiled loops over them.
+
+A section has some *columns*, such as its keywords. A matrix of *values* has a row for each of the
+section's referents, and one of *weights* a row for each of its mentions. The matrices of all
+sections lie end to end in one flat array.
+"""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+
+from wikined.embedding.dots import dots, padded_width
+from wikined.embedding.simd import INT, Buffer, Emitter, Value, generated
+from wikined.linking.passage import Passage
+from wikined.store.arrays import Array, offsets_of
+from wikined.store.compiled import compiled
+from wikined.store.lists import Lists
+
+_MOST_STRONGEST = 5
+
+
+class Blocks(NamedTuple):
+    """Where each section's mentions, referents and matrices begin. All is int64."""
+
+    first_mentions: Array
+    first_referents: Array
+    first_rows: Array  # of each mention
+    referent: Array  # of each row
+    slot: Array  # of each referent
+    widths: Array
+    first_values: Array
+    first_weights: Array
+
+    @classmethod
+    def of(cls, passage: Passage, most_columns: Array) -> "Blocks":
+        """With room for so many columns in each section."""
+        widths = np.asarray(padded_width(most_columns))
+        return cls(
+            passage.first_mentions,
+            passage.first_referents,
+            passage.groups.offsets,
+            passage.referent,
+            passage.referent_slots,
+            widths,
+            offsets_of(np.diff(passage.first_referents) * widths),
+            offsets_of(np.diff(passage.first_mentions) * widths),
+        )
+
+    def zero_values(self) -> Array:
+        """A matrix of values for each section."""
+        return np.zeros(self.first_values[-1], np.float32)
+
+    def zero_weights(self) -> Array:
+        """A matrix of weights for each section."""
+        return np.zeros(self.first_weights[-1], np.float32)
+
+
+class Columns(NamedTuple):
+    """What each section's columns stand for. Those before `first_new` have their values already."""
+
+    lists: Lists
+    first_new: Array
+
+
+@compiled(inline="always")
+def values_of(blocks: Blocks, values: Array, section: int, referent: int) -> Array:
+    """A referent's row."""
+    width = blocks.widths[section]
+    start = blocks.first_values[section] + (referent - blocks.first_referents[section]) * width
+    return values[start : start + width]
+
+
+@compiled(inline="always")
+def weights_of(blocks: Blocks, weights: Array, section: int, mention: int) -> Array:
+    """A mention's row."""
+    width = blocks.widths[section]
+    start = blocks.first_weights[section] + (mention - blocks.first_mentions[section]) * width
+    return weights[start : start + width]
+
+
+@compiled(inline="always")
+def new_columns(columns: Columns, section: int) -> Array:
+    """What a section's new columns stand for."""
+    lists = columns.lists
+    return lists.items[lists.starts[section] + columns.first_new[section] : lists.ends[section]]
+
+
+@compiled()
+def fill_dots(
+    blocks: Blocks, columns: Columns, by_slot: Array, by_item: Array, values: Array
+) -> None:
+    """Set each new column to `by_slot[referent's slot] @ by_item[column's item]`."""
+    for section in range(len(blocks.widths)):
+        first, last = blocks.first_referents[section], blocks.first_referents[section + 1]
+        items = new_columns(columns, section)
+        if len(items):
+            products = dots(by_slot, blocks.slot[first:last], by_item, items)
+            for referent in range(first, last):
+                own = values_of(blocks, values, section, referent)[columns.first_new[section] :]
+                for column in range(len(items)):
+                    own[column] = products[referent - first, column]
+
+
+@compiled(fastmath=True, _nrt=False)
+def _weighted_sums(
+    blocks: Blocks, sizes: Array, values: Array, weights: Array, sums: Array
+) -> None:
+    for section in range(len(sizes)):
+        for mention in range(blocks.first_mentions[section], blocks.first_mentions[section + 1]):
+            own_weights = weights_of(blocks, weights, section, mention)[: sizes[section]]
+            for row in range(blocks.first_rows[mention], blocks.first_rows[mention + 1]):
+                own = values_of(blocks, values, section, blocks.referent[row])
+                total = np.float32(0)
+                for column in range(len(own_weights)):
+                    total += own[column] * own_weights[column]
+                sums[row] = total
+
+
+def weighted_sums(blocks: Blocks, columns: Lists, values: Array, weights: Array) -> Array:
+    """For each row of the passage, its referent's values times its mention's weights, summed."""
+    sums = np.empty(len(blocks.referent), np.float32)
+    _weighted_sums(blocks, padded_width(columns.sizes), values, weights, sums)
+    return sums
+
+
+def strongest(blocks: Blocks, columns: Lists, values: Array, weights: Array, count: int) -> Array:
+    """The mean of the `count` highest of those products, where any below 0 counts as 0."""
+    tops = np.empty((len(blocks.referent), _MOST_STRONGEST), np.float32)
+    _strongest(blocks, padded_width(columns.sizes), values, weights, tops)
+    return np.asarray(sum(tops[:, place] / count for place in range(count)))
+
+
+@compiled(_nrt=False)
+def _strongest(blocks: Blocks, sizes: Array, values: Array, weights: Array, tops: Array) -> None:
+    for section in range(len(sizes)):
+        for mention in range(blocks.first_mentions[section], blocks.first_mentions[section + 1]):
+            own_weights = weights_of(blocks, weights, section, mention)[: sizes[section]]
+            for row in range(blocks.first_rows[mention], blocks.first_rows[mention + 1]):
+                own = values_of(blocks, values, section, blocks.referent[row])
+                _top_products(own, own_weights, tops[row])
+
+
+@generated
+def _top_products(code: Emitter, values: Buffer, weights: Buffer, top: Buffer) -> None:
+    """`top[:] = -sort(-append(values * weights, zeros(len(top))))[: len(top)]`, without a branch.
+
+    Each lane keeps its own highest products, sorted. The highest of all is then among the lanes'
+    first, and its lane moves up by one.
+    """
+    builder, lanes, zeros = code.builder, code.registers.lanes, code.splat(0.0)
+
+    def sort(one: Value, other: Value) -> tuple[Value, Value]:
+        return (
+            builder.select(builder.fcmp_ordered(">", one, other), one, other),
+            builder.select(builder.fcmp_ordered("<", one, other), one, other),
+        )
+
+    kept = [cgutils.alloca_once_value(builder, zeros) for _ in range(_MOST_STRONGEST)]
+    with code.loop(code.vectors_in(weights.shape[0])) as column:
+        product = builder.fmul(code.load(values.data, column), code.load(weights.data, column))
+        for place in kept:
+            higher, product = sort(product, builder.load(place))
+            builder.store(higher, place)
+
+    ranks, mask = [builder.load(place) for place in kept], ir.IntType(lanes)
+    for place in range(_MOST_STRONGEST):
+        highest = ranks[0]
+        for bit in range(lanes.bit_length() - 1):
+            swapped = code.shuffle(highest, highest, [lane ^ 1 << bit for lane in range(lanes)])
+            highest, _ = sort(highest, swapped)
+        builder.store(builder.extract_element(highest, INT(0)), builder.gep(top.data, [INT(place)]))
+        is_highest = builder.fcmp_ordered("==", ranks[0], highest)
+        holders = builder.bitcast(is_highest, mask)
+        first = builder.bitcast(builder.and_(holders, builder.neg(holders)), is_highest.type)
+        ranks = [builder.select(first, lower, rank) for rank, lower in pairwise(ranks)]

@@ -1,0 +1,165 @@
+"""Each compiled loop of linking against a plain version of it."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from toy_wiki import SENSES, context
+from wikined.embedding.dots import dots, padded
+from wikined.embedding.word_sums import unit
+from wikined.kb.dictionary import Dictionary
+from wikined.linking.documents import Document
+from wikined.linking.features import context_entities, relatedness
+from wikined.linking.features.sets import feature_rows
+from wikined.linking.features.space import Space
+from wikined.linking.groups import Groups
+from wikined.linking.passage_reader import PassageReader
+from wikined.linking.ranking.ranker import Ranker
+from wikined.store.lists import Lists, union
+from wikined.text.comparing import Overlaps
+
+RANDOM = np.random.default_rng(3)
+NAMES = [*SENSES, "Venus", "Sulfur", "Marie Curie", "Curie", "Qwzx", "Saturn Motors"]
+CONTEXT_ENTITIES, SAMPLED = 9, 6  # small enough to cut off something in the toy wiki
+
+
+def document(mentions):
+    text, spans = "", []
+    for name in RANDOM.choice(NAMES, mentions):
+        text += context(RANDOM.choice(["sky", "chemistry"]))[: RANDOM.integers(60)] + " "
+        spans.append((len(text), len(text) + len(name)))
+        text += f"{name} "
+    return Document("", text, spans)
+
+
+@pytest.fixture
+def passage(toy_model, monkeypatch):
+    monkeypatch.setattr(context_entities, "_MAX_CONTEXT_ENTITIES", CONTEXT_ENTITIES)
+    monkeypatch.setattr(relatedness, "SAMPLED_IN_LINKS", SAMPLED)
+    reader = PassageReader(toy_model, Ranker.named(toy_model, "wikipedia").recipe)
+    return next(reader.passages([document(size) for size in (1, 30, 2, 12, 1)]))
+
+
+def mean_of_best(products, count):
+    return np.sort(np.append(products, np.zeros(count)))[-count:].mean()
+
+
+def plain_relations(passage, one, other):
+    """The cosine, the common in-links and the direct links of two slots."""
+    if one == other:
+        return 0, 0, 0
+    graph, vectors = passage.knowledge.graph, passage.once(Space).entities
+    entities = passage.entities[[one, other]].tolist()
+    pages = [set(graph.in_links[slice(*graph.in_offsets[e : e + 2])].tolist()) for e in entities]
+    rate = min(1, *(SAMPLED / max(len(own), 1) for own in pages))
+    common = sum(page * 0x9E3779B1 % 2**32 < rate * 2**32 for page in pages[0] & pages[1]) / rate
+    lengths = np.sqrt((len(pages[0]) + 1) * (len(pages[1]) + 1))
+    direct = (entities[0] in pages[1]) + (entities[1] in pages[0])
+    return vectors[one] @ vectors[other], common / lengths, direct
+
+
+def plain_coherence(passage, likely, mentions):
+    """The features of one section's rows."""
+    rows = np.flatnonzero(np.isin(passage.groups.mention, mentions))
+    slots = sorted(set(passage.slot[rows]))
+    slots = sorted(slots, key=lambda slot: -likely[rows][passage.slot[rows] == slot].max())
+    slots = slots[:CONTEXT_ENTITIES]
+    meant = (passage.slot[rows, None] == slots) * likely[rows, None]
+    other, positions = passage.once(Space).other_words, passage.token_spans[0]
+    expected = np.zeros((len(positions), len(passage.once(Space).words)))
+    np.add.at(expected, (other.mentions, other.words), likely[other.rows])
+    for row in rows:
+        mention, slot = passage.groups.mention[row], passage.slot[row]
+        voices = np.isin(range(len(positions)), mentions) * 1.0
+        voices *= passage.surface_ids != passage.surface_ids[mention]
+        near_voices = voices / (1 + ((positions - positions[mention]) / 8) ** 2)
+        votes, near = (one[passage.groups.mention[rows]] @ meant for one in (voices, near_voices))
+        weights = np.minimum(votes, 1)
+        cosines, common, direct = np.array([plain_relations(passage, slot, s) for s in slots]).T
+        by_word = [one @ expected / (one.sum() + 1e-3) for one in (voices, near_voices)]
+        yield {
+            "coherence_fit": cosines @ weights / (weights.sum() + 1e-3),
+            "coherence_near_fit": cosines @ near / (near.sum() + 1e-3),
+            "coherence_best_fit": mean_of_best(cosines * weights, 3),
+            "common_links": common @ weights / (weights.sum() + 1e-3),
+            "common_links_best": mean_of_best(common * weights, 2),
+            "links_between": direct @ weights,
+            "named_elsewhere": votes[slots.index(slot)] if slot in slots else 0,
+            "title_coherence": other.mean(by_word[0][other.words])[row],
+            "title_coherence_near": other.mean(by_word[1][other.words])[row],
+        }
+
+
+def test_coherence_in_any_number_of_steps(passage):
+    for _ in range(4):
+        scores = RANDOM.normal(size=len(passage.slot))
+        likely, sections = passage.groups.softmax(scores), pairwise(passage.first_mentions)
+        plain = [row for ends in sections for row in plain_coherence(passage, likely, range(*ends))]
+        computed = feature_rows(passage, list(plain[0]), scores)
+        assert np.nanmax(computed, axis=0).min() > 0
+        np.testing.assert_allclose(computed, [list(row.values()) for row in plain], atol=1e-5)
+
+
+def test_the_words_of_each_section(passage):
+    space, knowledge, plain = passage.once(Space), passage.knowledge, []
+    directions = unit(unit(knowledge.vectors.words[space.words]) - knowledge.word_centre)
+    directions *= space.words[:, None] >= 0
+    for mention, slot in zip(passage.groups.mention, passage.slot, strict=True):
+        title = space.title_words[slice(*space.title_offsets[slot : slot + 2])]
+        links = (
+            knowledge.dictionary.entity_counts[passage.entities[slot]] * passage.has_vector[slot]
+        )
+        own = unit(unit(passage.vectors[slot]) - knowledge.entity_centre)
+        entity = unit(links * own + 3 * unit(space.weights[title] @ directions[title]))
+        words = space.text_words[slice(*(limit[mention] for limit in passage.token_limits))]
+        counts = np.bincount(words, minlength=len(space.words))
+        weights = space.weights * (counts > 0)
+        weights[space.text_words[slice(*(edge[mention] for edge in passage.token_spans))]] = 0
+        whole = unit((np.sqrt(counts) * space.weights) @ directions)
+        plain.append([whole @ entity, mean_of_best(directions @ entity * weights, 5)])
+    computed = feature_rows(passage, ["document_fit", "keyword_fit"])
+    np.testing.assert_allclose(computed, plain, atol=1e-5)
+
+
+@pytest.mark.parametrize("size", [1, 16, 301])
+def test_dots_have_the_same_bits_among_any_rows(size):
+    left, right = (RANDOM.normal(size=(count, size)).astype(np.float32) for count in (70, 7))
+    every = dots(padded(left), np.arange(70), padded(right), np.arange(7))
+    np.testing.assert_allclose(every[:, :7], left @ right.T, atol=1e-4)
+    some = dots(padded(left), np.array([69, 2, 33]), padded(right), np.array([6, 1]))
+    assert some[:, :2].tolist() == every[np.ix_([69, 2, 33], [6, 1])].tolist()
+
+
+def test_union():
+    parts = [
+        [RANDOM.integers(9, size=RANDOM.integers(5)).tolist() for _ in range(50)] for _ in "abc"
+    ]
+    plain = [list(dict.fromkeys([*a, *b, *c]))[:6] for a, b, c in zip(*parts, strict=True)]
+    assert union(list(map(Lists.of, parts)), 6).tolist() == plain
+
+
+def test_overlaps():
+    strings = ["".join(RANDOM.choice(list("ab水"), RANDOM.integers(5))) for _ in range(40)]
+    titles, names = np.divmod(np.arange(1600), 40)
+    found = Overlaps.of(strings, titles, strings, names)
+    plain = [(t == n, t.startswith(n), t.endswith(n), n in t) for t in strings for n in strings]
+    assert list(zip(found.equals, found.starts, found.ends, found.contains, strict=True)) == plain
+
+
+def test_the_best_and_the_order_of_groups():
+    groups = Groups(np.array([0, 0, 1, 30, 30, 32, 90]))
+    values = RANDOM.choice([np.nan, -np.inf, 0, 1, 2], 90)
+    assert groups.order(values).tolist() == np.lexsort((-values, groups.mention)).tolist()
+    plain = [np.fmax.reduce(values[groups.mention == mention]) for mention in groups.mention]
+    np.testing.assert_array_equal(groups.best(values), plain)
+
+
+def test_many_names_are_looked_up_as_each_alone(toy_model):
+    dictionary = Dictionary(toy_model)
+    for hidden in (None, RANDOM.random(len(dictionary.entity_counts)) < 0.5):
+        dictionary.hide(hidden)
+        for table in (dictionary.surfaces, dictionary.name_words):
+            found, plain = table.senses(NAMES), list(map(table.lookup, NAMES))
+            assert found.entities.tolist() == [entities.tolist() for entities, _ in plain]
+            assert found.totals.tolist() == [counts.sum() for _, counts in plain]
