@@ -3,7 +3,7 @@
     python benchmarks/linking.py SET... --peer SPACY_MODEL --model MODEL [--model PACKED]
 
 The texts of the labelled sets are taken whole, and then as single sentences. Both sides use one
-thread. Each repeat opens a new linker, so its caches start empty; opening is not timed on either side.
+thread. Each repeat opens a new linker, so its caches start empty. Opening is not timed.
 """
 
 import os

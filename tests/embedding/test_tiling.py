@@ -1,7 +1,6 @@
 """Tiles hold exactly the pairs of Eq. 1, 4 and 6, and samples follow their distributions."""
 
 from collections import Counter
-from itertools import product
 
 import numpy as np
 import pytest
@@ -60,10 +59,11 @@ def test_text_tiles_hold_each_pair_once(window, word_pairs):
     assert pairs_of(*tiles) == +expected
 
 
-def test_a_crowd_of_anchors_is_spread_over_tiles():
-    offsets, *rest = text_tiles(text([4], [(2, 2)] * 100), rules(word_pairs=False), state())
-    assert np.diff(offsets).tolist() == [16] * 6 + [4]
-    assert pairs_of(offsets, *rest) == Counter(product(range(WORDS, WORDS + 100), range(4)))
+def test_the_repeats_of_an_entity_are_spread_over_tiles():
+    flags = text([4], [(2, 2)] * 10)._replace(anchor_entities=np.zeros(10, "i4"))
+    offsets, *rest = text_tiles(flags, rules(word_pairs=False), state())
+    assert np.diff(offsets).tolist() == [4, 4, 2]
+    assert pairs_of(offsets, *rest) == {(WORDS, word): 10 for word in range(4)}
 
 
 def test_the_repeats_of_a_word_are_spread_over_tiles():

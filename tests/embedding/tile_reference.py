@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wikined.embedding.kernel import Tiles, train_tiles
+from wikined.embedding.kernel import LARGEST_GRADIENT, Tiles, train_tiles
 from wikined.embedding.matrix import row_width
 
 # dim, inputs, positives, negatives: every remainder of every block size, and more than 32 rows
@@ -26,17 +26,20 @@ def reference(matrix, tiles, rate):
     """The matrix after the tiles, and each tile's (loss, pairs)."""
     matrix, losses = matrix.astype(np.float64), []
     for tile, outputs in enumerate(tiles.outputs):
-        old, loss, pairs = matrix.copy(), 0.0, 0
-        negatives = [(row, -1) for row in outputs[tiles.positives :]]
-        for i in range(tiles.offsets[tile], tiles.offsets[tile + 1]):
-            v = tiles.inputs[i]
-            for j in np.flatnonzero(np.unpackbits(tiles.pairs[i], bitorder="little")):
+        inputs = tiles.inputs[tiles.offsets[tile] : tiles.offsets[tile + 1]]
+        old, steps, loss, pairs = matrix.copy(), np.zeros((len(inputs), len(outputs))), 0.0, 0
+        negatives = [(j, -1) for j in range(tiles.positives, len(outputs))]
+        for i, v in enumerate(inputs):
+            bits = np.unpackbits(tiles.pairs[tiles.offsets[tile] + i], bitorder="little")
+            for positive in np.flatnonzero(bits):
                 pairs += 1
-                for u, sign in [(outputs[j], 1), *negatives]:
-                    chance = 1 / (1 + np.exp(-sign * old[v] @ old[u]))
+                for j, sign in [(positive, 1), *negatives]:
+                    chance = 1 / (1 + np.exp(-sign * old[v] @ old[outputs[j]]))
                     loss -= np.log(chance)
-                    matrix[v] += rate * sign * (1 - chance) * old[u]
-                    matrix[u] += rate * sign * (1 - chance) * old[v]
+                    steps[i, j] += rate * sign * (1 - chance)
+        steps *= min(1, rate * LARGEST_GRADIENT / np.linalg.norm(steps))  # cuts the larger SIZES
+        np.add.at(matrix, inputs, steps @ old[outputs])
+        np.add.at(matrix, outputs, steps.T @ old[inputs])
         losses.append((loss, pairs))
     return matrix, losses
 

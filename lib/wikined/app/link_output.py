@@ -53,7 +53,7 @@ def choose_format(chosen: str | None, out: Path | None, explain: bool) -> str:
 
 @dataclass(frozen=True)
 class Output:
-    """How the results are written. Workers `encode` batches of them, and the parent writes those."""
+    """How results are written. Workers `encode` batches of them, which the parent writes."""
 
     path: Path | None  # None is standard output
     format: str

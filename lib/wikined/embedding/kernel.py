@@ -13,6 +13,9 @@ from wikined.store.compiled import compiled
 
 _LOSS_EVERY = 61  # logarithms are slow, so the loss comes from a sample of the tiles
 _RUNAWAY_SCORE = 1000.0  # sound training stays below a tenth of this
+# A tile's steps all start from the same values. Where its rows are alike, as in a long list, they
+# add up, overshoot, and feed on each other. So a tile's gradient is clipped to this norm.
+LARGEST_GRADIENT = 20.0
 
 
 class Tiles(NamedTuple):
@@ -75,8 +78,22 @@ def _train(
                 loss = losses[0 if inputs[i] < word_count else 1]
                 _add_loss(scores[i, : len(outputs)], pairs[i], tiles.positives, loss)
         scores_to_steps(scores, pairs, tiles.positives, len(outputs), rate)
+        _clip(scores, len(inputs), len(outputs), LARGEST_GRADIENT * rate)
         next_outputs, random = tiles.outputs[after], random_bits(state)
         apply_steps(matrix, dim, inputs, outputs, scores, saved, next_inputs, next_outputs, random)
+
+
+@compiled(_nrt=False, fastmath=True)
+def _clip(steps: Array, height: int, width: int, norm: float) -> None:
+    squares = np.float32(0)
+    for i in range(height):
+        for j in range(width):
+            squares += steps[i, j] * steps[i, j]
+    if squares > norm**2:
+        scale = np.float32(norm / math.sqrt(squares))
+        for i in range(height):
+            for j in range(width):
+                steps[i, j] *= scale
 
 
 @compiled(_nrt=False)

@@ -17,11 +17,10 @@ from wikined.store.compiled import compiled
 
 # More words to a tile train faster, but the shared negatives weigh more and add noise. At most 8.
 WORDS_PER_TILE = 4
-# A tile's steps all start from the same values, so too many for one row overshoot, and training
-# diverges. Lists do that: with one word again and again, or with hundreds of anchors between two
-# words. Their pairs go into several tiles with the same outputs.
-LINKS_PER_TILE = 16
-MOST_REPEATS = 4  # of a word among a tile's inputs
+LINKS_PER_TILE = 16  # of the graph
+# Lists hold one word or entity again and again. Its steps would add up within a tile, past what
+# clipping its gradient prevents, so further repeats go into a new tile with the same outputs.
+MOST_REPEATS = 4
 _BUCKETS = 1024  # in which the repeats are counted
 
 TileArrays = tuple[Array, Array, Array, Array]
@@ -85,9 +84,8 @@ def text_tiles(text: Text, rules: Rules, state: Array) -> TileArrays:
     words, page_offsets, anchor_offsets, starts, ends, entities = text
     size, window = WORDS_PER_TILE, rules.window
     runs = len(words) // size + len(page_offsets)
-    word_room, anchor_room = runs * (size + 2 * window), len(entities) * 2 * (window // size + 2)
-    room = word_room + anchor_room
-    most = runs + word_room // MOST_REPEATS + anchor_room // LINKS_PER_TILE
+    room = runs * (size + 2 * window) + len(entities) * 2 * (window // size + 2)
+    most = runs + room // MOST_REPEATS
     last_tile, repeats = np.full(_BUCKETS, -1), np.zeros(_BUCKETS, np.int64)
     offsets = np.zeros(most + 1, np.int64)
     inputs, pairs = np.empty(room, np.int32), np.empty(room, np.uint8)
@@ -111,34 +109,42 @@ def text_tiles(text: Text, rules: Rules, state: Array) -> TileArrays:
                     for j in range(size):
                         distance = abs(first + j - position)
                         bits |= ((distance > 0) & (distance <= reach[j])) << j
-                    bucket, is_kept = words[position] % _BUCKETS, bits & real != 0
-                    repeats[bucket] = repeats[bucket] * (last_tile[bucket] == count) + is_kept
-                    if repeats[bucket] > MOST_REPEATS:
-                        count, repeats[bucket] = _split_tile(offsets, outputs, count, filled), 1
-                    last_tile[bucket] = count
-                    inputs[filled], pairs[filled] = words[position], bits & real
+                    row, is_kept = words[position], bits & real != 0
+                    if _is_repeated(row, is_kept, count, last_tile, repeats):
+                        count = _split_tile(offsets, outputs, count, filled)
+                    inputs[filled], pairs[filled] = row, bits & real
                     filled += is_kept
 
             # Anchors are scarce, so their windows never shrink.
             while first_anchor < last_anchor and ends[first_anchor] + window <= first:
                 first_anchor += 1
-            first_link = filled
             for anchor in range(first_anchor, last_anchor):
                 if starts[anchor] - window >= first + size:
                     break
-                if filled - first_link == LINKS_PER_TILE:
-                    count, first_link = _split_tile(offsets, outputs, count, filled), filled
                 bits = 0
                 for j in range(size):
                     before, after = starts[anchor] - (first + j), first + j - ends[anchor]
                     bits |= (0 < before <= window or 0 <= after < window) << j
-                inputs[filled], pairs[filled] = rules.word_count + entities[anchor], bits & real
-                filled += bits & real != 0
+                row, is_kept = rules.word_count + entities[anchor], bits & real != 0
+                if _is_repeated(row, is_kept, count, last_tile, repeats):
+                    count = _split_tile(offsets, outputs, count, filled)
+                inputs[filled], pairs[filled] = row, bits & real
+                filled += is_kept
 
             if filled > offsets[count]:
                 count += 1
                 offsets[count] = filled
     return offsets[: count + 1], inputs[:filled], pairs[:filled], outputs[:count]
+
+
+@compiled(inline="always")
+def _is_repeated(row: int, is_kept: bool, tile: int, last_tile: Array, repeats: Array) -> bool:
+    """Count an input of a tile. One too many is counted for the next tile instead."""
+    bucket = row % _BUCKETS
+    count = repeats[bucket] * (last_tile[bucket] == tile) + is_kept
+    is_too_many = count > MOST_REPEATS
+    repeats[bucket], last_tile[bucket] = 1 if is_too_many else count, tile + is_too_many
+    return bool(is_too_many)
 
 
 @compiled(inline="always")

@@ -21,6 +21,7 @@ from wikined.store.batches import batched
 from wikined.store.parallel.shards import map_shards
 from wikined.store.tables import write_table
 
+_Numbered = list[tuple[int, Example]]
 _SHARD_MENTIONS = 5000
 _KEYS = pa.schema(
     [
@@ -73,9 +74,12 @@ class FeatureTable:
         return np.array([document.split == split for document in documents], bool)[self.document]
 
 
-def write_features(path: Path, reader: Reader[Any], documents: list[Example]) -> None:
-    """Compute step one's features and the labels, a shard at a time."""
-    shards = [(reader, shard) for shard in document_shards(documents)]
+def write_features(
+    path: Path, reader: Reader[Any], documents: list[Example], columns: list[str] | None = None
+) -> None:
+    """Compute the labels and step one's features: these `columns`, or those of a new ranker."""
+    columns = columns or features_of(reader.recipe.features, reader.recipe.vectors)
+    shards = [(reader, columns, shard) for shard in document_shards(documents)]
     tables = filter(None, map_shards(_shard_table, shards, "features") if shards else ())
     first = next(tables, None)
     if first is None:
@@ -107,25 +111,26 @@ def read_features(path: Path) -> FeatureTable:
     )
 
 
-def document_shards(documents: list[Example]) -> list[list[tuple[int, Example]]]:
+def document_shards(documents: list[Example]) -> list[_Numbered]:
     """Numbered documents in runs of some thousand mentions."""
     return list(
         batched(enumerate(documents), _SHARD_MENTIONS, lambda pair: len(pair[1].spans or ()))
     )
 
 
-def _shard_table(shard: tuple[Reader[Any], list[tuple[int, Example]]]) -> pa.Table | None:
-    reader, documents = shard
+def _shard_table(shard: tuple[Reader[Any], list[str], _Numbered]) -> pa.Table | None:
+    reader, columns, documents = shard
     examples = [example for _, example in documents]
     tables = [
-        _table(reader, passage, documents[first:])
+        _table(passage, columns, documents[first:])
         for first, passage in passages_of(reader, examples)
     ]
     return pa.concat_tables(tables).combine_chunks() if tables else None
 
 
-def _table(reader: Reader[Any], passage: Rows, documents: list[tuple[int, Example]]) -> pa.Table:
-    numbers, is_resolved, golds, followed = [], [], [], []
+def _table(passage: Rows, columns: list[str], documents: _Numbered) -> pa.Table:
+    numbers, is_resolved, followed = [], [], []
+    golds: list[str | None] = []
     for section in passage.sections:
         number, example = documents[section.document]
         gold = dict(enumerate(example.entities or ()))
@@ -145,6 +150,5 @@ def _table(reader: Reader[Any], passage: Rows, documents: list[tuple[int, Exampl
         "is_gold": is_gold,
         "right_answers": is_gold + np.array([followed[at].count(title) for at, title in rows]),
     }
-    names = features_of(reader.recipe.features, reader.recipe.vectors)
-    features = dict(zip(names, feature_rows(passage, names).T, strict=True))
+    features = dict(zip(columns, feature_rows(passage, columns).T, strict=True))
     return pa.table({key.name: pa.array(keys[key.name], key.type) for key in _KEYS} | features)

@@ -33,6 +33,6 @@ def tune_base(name: str, model: Path, documents: list[Document], params: RankPar
     reader = PassageReader(model, start.recipe)
     examples = make_examples(documents, reader)
     with TemporaryDirectory(dir=model.parent, prefix=".") as scratch:
-        write_features(Path(scratch) / "features.parquet", reader, examples)
+        write_features(Path(scratch) / "features.parquet", reader, examples, start.columns)
         table = read_features(Path(scratch) / "features.parquet")
-    train_ranker(name, reader, examples, table.with_columns(start.columns), params, start)
+    train_ranker(name, reader, examples, table, params, start)

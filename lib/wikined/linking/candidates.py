@@ -47,7 +47,9 @@ class CandidateSource:
         self.knowledge, self._recipe, self._limit = knowledge, recipe, recipe.max_candidates
         self._split_title = QUALIFIER_RULES[recipe.qualifiers]
         self.plain_names = Remembered(self._plain_names, CACHED_ENTITIES)
-        self._titles = Remembered(lambda some: map(knowledge.title, some), CACHED_ENTITIES)
+        self._titles: Remembered[int, str] = Remembered(
+            lambda some: map(knowledge.title, some), CACHED_ENTITIES
+        )
         # The first versions tried English articles and plurals in every language.
         as_english = recipe.candidates in ("anchors/1", "wide/1") or is_english(
             knowledge.entities.site.language

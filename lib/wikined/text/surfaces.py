@@ -105,7 +105,8 @@ def loose_key(surface: str) -> str:
 
 def one_edit_from(text: str) -> list[str]:
     """Each spelling with one letter left out, added or changed, or with two swapped."""
-    letters, edits = sorted({*ascii_lowercase, " ", *text}), []
+    letters = sorted({*ascii_lowercase, " ", *text})
+    edits: list[str] = []
     for cut in range(len(text) + 1):
         head, tail, rest = text[:cut], text[cut:], text[cut + 1 :]
         edits += head + rest, head + rest[:1] + tail[:1] + rest[1:]
