@@ -134,6 +134,7 @@ def build(folder, code="en", **sections):
     (folder / "wiki.xml").write_bytes(dump_of(pages(code)))
     params = read_params(ROOT / "params.yaml") | {"dump": "wiki.xml"}
     params["extract"]["language"] = code
+    params["entities"]["min_links"] = 2  # the firms and genres, but not the obscure people
     params["embed"] |= {"dim": 16, "epochs": 3}
     params["rank"]["trees"] = 30
     for section, values in sections.items():

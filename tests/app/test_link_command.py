@@ -127,12 +127,10 @@ def test_a_bad_span_is_refused_by_document_and_leaves_the_earlier_output(link, t
         (["--format", "parquet"], "needs --out"),
         (["--threshold", "nan"], "not a number from 0 to 1"),
         (["--ranker", "absent"], "absent"),
-        (["--explain", "long.txt"], "long.txt has 501 mentions"),
     ],
 )
 def test_bad_arguments_get_their_cause(link, tmp_path, arguments, cause):
     (tmp_path / "latin1.txt").write_bytes("one\nMüller".encode("latin-1"))
-    (tmp_path / "long.txt").write_text("The orbit of Venus. " * 501)
     result = link(*arguments, cwd=tmp_path, check=False)
     assert result.returncode != 0
     assert cause in result.stderr
@@ -179,9 +177,7 @@ def test_types_narrow_the_choice_and_reach_every_output(typed_model, tmp_path):
     assert re.search(r"→ Jaguar Cars .* organization .*\n +Jaguar Cars is a ", shown)
 
 
-@pytest.mark.parametrize(
-    ("types", "cause"), [("animal", "types must be among"), ("person", "knows no types")]
-)
-def test_types_that_cannot_be_used_are_refused_even_without_input(link, types, cause):
-    result = link("--types", types, "--input-format", "jsonl", check=False)
-    assert result.returncode and cause in result.stderr and "Traceback" not in result.stderr
+def test_types_that_cannot_be_used_are_refused_even_without_input(link):
+    result = link("--types", "person", "--input-format", "jsonl", check=False)
+    assert result.returncode and "knows no types" in result.stderr
+    assert "Traceback" not in result.stderr

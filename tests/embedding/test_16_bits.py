@@ -14,6 +14,11 @@ from wikined.embedding.word_sums import unit
 DATA = planted_data()
 
 
+@pytest.fixture(autouse=True)
+def one_thread(monkeypatch):
+    monkeypatch.setenv("WIKINED_THREADS", "1")
+
+
 @pytest.mark.parametrize("size", SIZES, ids=str)
 def test_steps_too_small_for_16_bits_follow_equation_9_on_average(size):
     floats, tiles = example(*size)

@@ -15,6 +15,7 @@ from wikined.evaluation.relatedness import score_rankings
 from wikined.evaluation.word_similarity import score_word_pairs
 from wikined.kb.entities import EntityTable
 from wikined.kb.graph import LinkGraph
+from wikined.kb.known_entities import KnownEntities
 from wikined.kb.vocabulary import Vocabulary
 from wikined.linking.documents import Document, ListedCandidate
 from wikined.store.errors import InputError
@@ -51,7 +52,7 @@ def test_a_set_without_a_test_split_is_scored_on_dev_alone(toy_model, tmp_path):
 
 
 def test_titles_are_resolved_merged_and_listed(toy_model):
-    entities = EntityTable(toy_model)
+    entities = KnownEntities(toy_model)
     listed = [ListedCandidate(*one) for one in [("Zed", 1), (ELEMENT, 9), ("Quicksilver", 2)]]
     documents = [Document(1, "a b", [(0, 1), (2, 3)], ["Hydrargyrum", "no_page"], [listed, []])]
     (document,) = resolve_titles(documents, entities)

@@ -118,7 +118,7 @@ def test_entities_in_no_infobox_get_the_type_of_their_like(typed_model):
     assert np.mean(right) > 0.85
 
 
-def test_a_wiki_without_clues_has_no_types(toy_model):
-    types = EntityTypes(toy_model)
-    assert (toy_model / "types").is_dir()
+def test_a_wiki_without_clues_has_no_types(toy_project):
+    types = EntityTypes(toy_project / "model")
+    assert (toy_project / "model/types").is_dir()
     assert (types.known, types.name(0), set(types.codes)) == (False, None, {-1})

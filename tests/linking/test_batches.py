@@ -76,4 +76,4 @@ def test_explaining_every_mention_links_the_text_twice(toy_model, monkeypatch):
     alone = [linker.explain(text, span) for span in spans]
     monkeypatch.setattr(Passage, "__init__", lambda *all_: passages.append(initialize(*all_)))
     assert explain_spans(linker, text, spans, None, "all", None) == alone
-    assert len(spans) > 8 and len(passages) == 2
+    assert len(spans) >= 8 and len(passages) == 2

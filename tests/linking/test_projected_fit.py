@@ -21,6 +21,7 @@ def test_the_projection_sees_the_known_word_before_a_mention_and_may_be_absent(t
     [passage] = reader.passages([document])
     assert np.isnan(feature_rows(passage, ["projected_fit", "projected_fit_gap"])).all()
 
+    del reader.knowledge.projection_rows  # which has remembered that there is none
     vectors.projection = np.eye(6 * vectors.dim + 1, vectors.dim, dtype=np.float32)
     [passage] = reader.passages([document])
     [before] = unit(vectors.words[reader.knowledge.vocabulary.ids([word])])

@@ -58,7 +58,7 @@ def test_every_feature_has_a_group_and_a_sentence():
 
 @pytest.mark.parametrize("feature_set", ["paper", "extended"])
 def test_max_candidates_is_a_cap(feature_set):
-    reader = PassageReader(FROZEN, current_recipe(feature_set, 1))
+    reader = PassageReader(FROZEN, replace(current_recipe(feature_set, 1), readings="as written"))
     document = Document("", "Saturn Motors and Saturn", [(0, 13), (18, 24)])
     [passage] = reader.passages([document])
     assert passage.groups.sizes.tolist() == [1, 1]

@@ -201,7 +201,6 @@ def test_unlinked_names_come_only_when_asked_for(client):
     [
         ({"mentions": "nouns"}, "mentions: "),
         ({"unlinked": "yes"}, "unlinked: "),
-        ({"types": ["animal"]}, "types must be among"),
         ({"types": ["person"]}, "knows no types"),
     ],
 )

@@ -119,7 +119,9 @@ def test_the_keys_select_in_a_mark_or_in_the_text(page):
     page.locator("mark").press("Control+Shift+ArrowRight")
     expect(page.locator(".verdict q")).to_have_text("Marie")
     page.get_by_label("Text").press("Control+End")
-    for key in ("Control+Shift+ArrowLeft", "Tab", "Tab", "Enter"):
+    page.keyboard.press("Control+Shift+ArrowLeft")
+    expect(page.get_by_role("button", name="Explain selection")).to_be_enabled()
+    for key in ("Tab", "Tab", "Enter"):
         page.keyboard.press(key)
     expect(page.locator(".verdict q")).to_have_text("Curie")
 

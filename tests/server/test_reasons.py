@@ -20,8 +20,9 @@ def test_the_reasons_add_up_to_the_lead_over_the_runner_up(linker):
     features = {one.feature: one for one in explanation.features}
     assert features["prior"].meaning == FEATURES["prior"].meaning
     assert features["prior_gap"].meaning.endswith(FEATURES["prior"].meaning)
-    values = [features[name].runner_up_value for name in linker._ranker.stored_names]
-    [rival_score] = linker._ranker.step_two.score(np.array([values], np.float32))
+    ranker = linker._layers.each[0].ranker
+    values = [features[name].runner_up_value for name in ranker.stored_names]
+    [rival_score] = ranker.step_two.score(np.array([values], np.float32))
     advantages = [one.advantage for one in explanation.reasons]
     assert sum(advantages) == pytest.approx(explanation.score - rival_score, abs=1e-4)
     assert advantages == sorted(advantages, reverse=True)

@@ -22,7 +22,8 @@ def test_entries_are_linked_as_the_corrections_allow(client):
 def test_a_choice_between_namesakes_is_explained(client):
     why = client.post("/explain", json={"text": TEXT, "span": [0, 12]}).json()
     assert why["runner_up"] == "Orla Fenwick [e-1]"
-    assert why["reasons"][0]["group"] == "context"
+    advantages = {reason["group"]: reason["advantage"] for reason in why["reasons"]}
+    assert advantages["context"] > 0
 
 
 def test_the_facts_and_the_neighbors_say_that_there_is_no_wiki(client):

@@ -26,7 +26,7 @@ class ServedModel:
     """A linker behind the server's limits. `threshold` is for the requests that name none."""
 
     def __init__(
-        self, model: Path, ranker: str, threshold: float | None, corrections: Path | None
+        self, model: Path, ranker: str, threshold: float | None, corrections: Path | None = None
     ) -> None:
         self._linker = Linker(model, ranker=ranker, corrections=corrections)
         wiki = EntityTable(model) if has_part(model, "entities") else None
