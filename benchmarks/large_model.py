@@ -121,8 +121,8 @@ def main() -> None:
         shutil.copy(ROOT / "params.yaml", project)
         write_pages(project / "artifacts", args.words, args.entities)
         for stage in STAGES:
-            taken, peak = measure([sys.executable, f"{ROOT}/stages/{stage}.py"], project)
-            print(f"{stage:12}{taken:6.0f} s {peak:6} MB", flush=True)
+            cost = measure([sys.executable, f"{ROOT}/stages/{stage}.py"], project)
+            print(f"{stage:12}{cost.seconds:6.0f} s {cost.megabytes:6.0f} MB", flush=True)
         words, entities = (open_part(model, part).facts[part] for part in ("words", "entities"))
         print(f"{words:,} words and {entities:,} entities of {args.dim} numbers", flush=True)
         add_vectors_and_ranker(model, args.model, words, entities, args.dim)

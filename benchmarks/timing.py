@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -17,11 +18,25 @@ from wikined.store.parallel.threads import thread_count
 ROOT = Path(__file__).resolve().parent.parent
 # A process inherits its parent's peak memory, so a small one stands in between.
 _LAUNCHER = """
-import resource, subprocess, sys, time
+import os, psutil, resource, subprocess, sys, time
 start = time.perf_counter()
-subprocess.run(sys.argv[1:], stdout=sys.stderr, check=True)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+child = subprocess.Popen(sys.argv[1:], stdout=sys.stderr)
+os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)  # its CPU times can still be read
+taken, cpu = time.perf_counter() - start, psutil.Process(child.pid).cpu_times()
+failure = child.wait()
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+print(taken, peak, cpu.user + cpu.system, cpu.children_user + cpu.children_system)
+sys.exit(failure)
 """
+
+
+class Cost(NamedTuple):
+    """What a command took."""
+
+    seconds: float
+    megabytes: float  # the peak of its largest process, mapped files included
+    parent_cpu: float  # in seconds
+    workers_cpu: float
 
 
 def hardware() -> str:
@@ -43,15 +58,14 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def measure(command: list[str], folder: str | Path) -> tuple[float, int]:
-    """Seconds, and the peak resident megabytes of the largest process, mapped files included."""
+def measure(command: list[str], folder: str | Path) -> Cost:
+    """Run a command in a folder, on Linux."""
     environment = os.environ | {"PYTHONPATH": str(ROOT / "lib")}
     launch = [sys.executable, "-c", _LAUNCHER, *command]
     ran = subprocess.run(launch, cwd=folder, env=environment, capture_output=True, text=True)
     if ran.returncode:
         sys.exit(f"{' '.join(command)} failed:\n{ran.stderr}")
-    taken, peak = ran.stdout.split()
-    return float(taken), int(peak) >> (20 if sys.platform == "darwin" else 10)
+    return Cost(*map(float, ran.stdout.split()))
 
 
 def compare(
