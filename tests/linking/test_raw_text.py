@@ -86,7 +86,6 @@ def test_a_short_form_is_explained_by_its_full_form(linker):
     ("text", "written", "entity"),
     [
         ("A letter from Irena Lubien told of it.", "Irena Lubien", "Irena Łubień"),
-        ("They left for N.O.V.A. by boat.", "N.O.V.A.", "NOVA"),
         ("We left for #NewHarborPoint by boat.", "NewHarborPoint", "New Harbor Point"),
         ("They left for Elling-\nbrook by boat.", "Elling-\nbrook", "Ellingbrook"),
         (
@@ -102,6 +101,10 @@ def test_a_short_form_is_explained_by_its_full_form(linker):
 )
 def test_names_as_people_write_them(linker, text, written, entity):
     assert links(linker, text, mentions="names") == [(written, entity)]
+
+
+def test_an_acronym_may_have_dots(linker):
+    assert links(linker, "They left for N.O.V.A. by boat.") == [("N.O.V.A.", "NOVA")]
 
 
 @pytest.mark.parametrize(

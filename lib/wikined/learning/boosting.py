@@ -99,7 +99,9 @@ def no_trees(features: int) -> Forest:
     return Forest.from_lightgbm(lightgbm.train(settings, data, 1))
 
 
-def fit_spans(rows: Array, targets: Array, initial: Array, label: str) -> Forest:
+def fit_spans(
+    rows: Array, targets: Array, initial: Array, label: str, is_tuning: bool = False
+) -> Forest:
     """Learn what to add to the `initial` log-odds that a span is a mention."""
     if not len(rows):
         return no_trees(rows.shape[1])
@@ -109,6 +111,9 @@ def fit_spans(rows: Array, targets: Array, initial: Array, label: str) -> Forest
         "feature_fraction": 0.3,
         "lambda_l2": 10,
         "max_bin": 63,
+        # LightGBM counts a leaf's rows by their hessians. Rows about which the earlier trees are
+        # sure would count as none, and could never be corrected.
+        "min_data_in_leaf": 0 if is_tuning else 20,
     }
     data = lightgbm.Dataset(rows, targets, init_score=initial)
     return Forest.from_lightgbm(_train(settings, data, _SPAN_TREES, label))

@@ -66,12 +66,14 @@ def tune_finder(name: str, model: Path, documents: list[Document]) -> None:
         if finder and has_trees:
             table = _span_table(partial(_of_marked, model.absolute()), documents)
             initial = initial_log_odds(table.rows, table.columns) + finder.names.score(table.rows)
-            _fit(table, table.names, initial, "names").save(folder / "names")
+            _fit(table, table.names, initial, "names", is_tuning=True).save(folder / "names")
 
 
-def _fit(table: SpanTable, targets: Array, initial: Array, label: str) -> Forest:
+def _fit(
+    table: SpanTable, targets: Array, initial: Array, label: str, is_tuning: bool = False
+) -> Forest:
     known = targets != LEFT_OUT
-    return fit_spans(table.rows[known], targets[known], initial[known], label)
+    return fit_spans(table.rows[known], targets[known], initial[known], label, is_tuning)
 
 
 def _marks_most_names(documents: list[Document], finder: Finder) -> bool:

@@ -26,7 +26,7 @@ def name_files(named: list[Path], files: list[Path], project: Path, params: dict
     """Set `dump` to these files, which the paths in `named` stand for."""
     dump = _one_path(named, project) or link_files(project, files)
     # Extraction reads page_props beside the dump. For its sake alone, none is done again.
-    if params["page_props"] and dump != params["dump"]:
+    if params.get("page_props") and dump != params["dump"]:
         (table,) = params["page_props"].values()
         dump = link_files(project, files, project / table)
     params["dump"] = dump
@@ -41,6 +41,8 @@ def _one_path(named: list[Path], project: Path) -> str | None:
 
 def drop_inputs_of_other_wikis(files: list[Path], params: dict[str, Any]) -> None:
     """Remove the page_props that came with an earlier download, and English word pairs."""
+    if "catalogue" in params:
+        return
     for name, path in list(params["page_props"].items()):
         if path.startswith(f"{LINKS}/"):
             del params["page_props"][name]
@@ -69,7 +71,7 @@ def link_files(project: Path, files: Sequence[Path], page_props: Path | None = N
 
 def remove_unused_links(project: Path, params: dict[str, Any]) -> None:
     """Delete the folders of links that no parameter names. Downloads and the cache keep theirs."""
-    tables = params["page_props"].values()
+    tables = params.get("page_props", {}).values()
     used = {project / params["dump"], *((project / table).parent for table in tables)}
     for folder in set((project / LINKS).glob("[0-9a-f]" * 8)) - used:
         if all(path.is_symlink() for path in folder.iterdir()):
