@@ -2,9 +2,9 @@
 
     python benchmarks/large_model.py MODEL [--scratch FOLDER]
 
-Made-up pages go through the real stages from `entities` to `dictionary`. The vectors are random,
-and the trees are those of MODEL's ranker. A page has eight words, so there are as many rows as in
-the paper but a fiftieth of its text. The defaults need 17 GB of disk.
+Made-up pages go through the real stages from `entities` to `usage`. The vectors are random,
+and the trees are those of MODEL's finder and ranker. A page has eight words, so there are as many
+rows as in the paper but a fiftieth of its text. The defaults need 17 GB of disk.
 """
 
 import argparse
@@ -26,12 +26,12 @@ from wikined.embedding.write_vectors import write_vectors
 from wikined.linking.knowledge import PARTS
 from wikined.store.arrays import Array
 from wikined.store.atomic import write_json
-from wikined.store.parts import open_part, write_part
+from wikined.store.parts import copy_part, open_part
 from wikined.store.tables import write_table
 from wikined.wiki.articles import ARTICLES, LINK, REDIRECTS
 from wikined.wiki.site import Site
 
-STAGES = ("entities", "vocab", "link_graph", "dictionary")
+STAGES = ("entities", "vocab", "link_graph", "dictionary", "usage")
 LETTERS, LINKS, PAGES_PER_SHARD = 5, 4, 20_000
 NAMESAKES = 10  # entities with the same last word, which is also the text of links to them
 LINK_STARTS = (2 * np.arange(LINKS) + 1) * (LETTERS + 1)
@@ -68,20 +68,19 @@ def write_pages(artifacts: Path, words: int, entities: int) -> None:
         links = pa.StructArray.from_arrays(fields, fields=list(LINK))
         links = pa.ListArray.from_arrays(np.arange(len(pages) + 1) * LINKS, links)
         nothing, no = [[]] * len(pages), np.zeros(len(pages), bool)
-        columns = [pages, titles(pages), text, links, nothing, nothing, no, no]
+        columns = [pages, titles(pages), text, links, nothing, nothing, no, no, nothing, nothing]
         redirects = [spelt(np.column_stack([pages, pages % 7, pages % 11])), titles(pages)]
         name = f"{shard:06}.parquet"
         write_table(artifacts / "articles" / name, pa.table(columns, schema=ARTICLES))
         write_table(artifacts / "redirects" / name, pa.table(redirects, schema=REDIRECTS))
 
 
-def add_vectors_and_ranker(model: Path, donor: Path, words: int, entities: int, dim: int) -> None:
+def add_vectors_and_trees(model: Path, donor: Path, words: int, entities: int, dim: int) -> None:
     noise = np.random.default_rng(0).standard_normal(words + entities + dim - 1, np.float32)
-    write_vectors(model, np.lib.stride_tricks.sliding_window_view(noise, dim), words)
-    ranker = open_part(donor, "rankers/wikipedia")
-    with write_part(model, "rankers/wikipedia", PARTS, ranker.facts) as folder:
-        manifest = shutil.ignore_patterns("part.json")
-        shutil.copytree(ranker.folder, folder, ignore=manifest, dirs_exist_ok=True)
+    vectors = np.lib.stride_tricks.sliding_window_view(noise, dim)
+    write_vectors(model, vectors, words, projection=np.eye(dim, dtype=np.float32))
+    for name in ("finder", "rankers/wikipedia"):
+        copy_part(open_part(donor, name), model, name, PARTS)
 
 
 def link(model: Path, documents: list[str]) -> None:
@@ -125,7 +124,7 @@ def main() -> None:
             print(f"{stage:12}{cost.seconds:6.0f} s {cost.megabytes:6.0f} MB", flush=True)
         words, entities = (open_part(model, part).facts[part] for part in ("words", "entities"))
         print(f"{words:,} words and {entities:,} entities of {args.dim} numbers", flush=True)
-        add_vectors_and_ranker(model, args.model, words, entities, args.dim)
+        add_vectors_and_trees(model, args.model, words, entities, args.dim)
 
         pages = np.arange(10 * args.documents).reshape(-1, 10)
         documents = [" ".join(texts(ten, words, entities)[0].to_pylist()) for ten in pages]
