@@ -14,12 +14,14 @@ run: $(VENV)/runtime.installed
 	echo "Aristotle studied in Athens under Plato, long before Albert Einstein." \
 		| $(BIN)/wikined link --model model --format text
 
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder
+
 test: $(VENV)/dev.installed
-	$(BIN)/pytest
+	$(PYTEST)
 
 # Without the tests that build, install, compile anew, or start or kill workers.
 test-quick: $(VENV)/dev.installed
-	$(BIN)/pytest -m "not slow"
+	$(PYTEST) -m "not slow"
 
 lint: $(VENV)/dev.installed
 	$(BIN)/ruff check .

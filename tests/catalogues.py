@@ -5,7 +5,7 @@ import json
 from ruamel.yaml import YAML
 
 from command import ROOT
-from named_wiki import run_stage
+from stages_in_process import run_stage
 from wikined.store.params import read_params
 
 THINGS = """\

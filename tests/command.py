@@ -8,7 +8,12 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 
 # Small enough to build in seconds, large enough to learn the toy wiki's senses.
-TOY_SETTINGS = ["embed.dim=32", "embed.epochs=10", "embed.subsample=0", "rank.trees=60"]
+TOY_PARAMS = {"embed": {"dim": 32, "epochs": 10, "subsample": 0}, "rank": {"trees": 60}}
+TOY_SETTINGS = [
+    f"{section}.{name}={value}"
+    for section, values in TOY_PARAMS.items()
+    for name, value in values.items()
+]
 
 
 def environment(extra=None):

@@ -8,7 +8,11 @@ import pytest
 import catalogues
 import named_wiki
 import toy_wiki
-from command import ROOT, build
+from command import ROOT, TOY_PARAMS, build
+from stages_in_process import build_model
+
+# The tests start hundreds of processes, and each would otherwise compile the library again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 _SLOW_FIXTURES = {"toy_project", "cluster", "outside_data"}
 _SLOW_FILES = {"test_build_command.py", "test_other_inputs.py", "test_compile_cache.py"}
@@ -19,6 +23,9 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if _SLOW_FIXTURES.intersection(item.fixturenames) or item.path.name in _SLOW_FILES:
             item.add_marker(pytest.mark.slow)
+        # One worker takes a whole file, and all tests of the toy build, so each is set up once.
+        group = "toy_project" if "toy_project" in item.fixturenames else item.path.stem
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.fixture(scope="session")
@@ -45,10 +52,8 @@ def toy_model():
 @pytest.fixture(scope="session")
 def typed_model(tmp_path_factory):
     """A model of the toy wiki with infoboxes, from which it learns types."""
-    folder = tmp_path_factory.mktemp("typed")
-    dump = toy_wiki.write_dump(folder / "toywiki.xml", infoboxes=True)
-    build(dump, folder / "project", until="rank", env={"WIKINED_THREADS": "1"})
-    return folder / "project/model"
+    dump = tmp_path_factory.mktemp("typed") / "toywiki.xml"
+    return build_model(toy_wiki.write_dump(dump, infoboxes=True), TOY_PARAMS)
 
 
 @pytest.fixture(scope="session")

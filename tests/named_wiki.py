@@ -3,20 +3,12 @@
 They link a name once, go on with the surname, link some common nouns, and never link a weekday.
 """
 
-import os
 import random
-import runpy
-import sys
-from contextlib import chdir
 from itertools import product
 from typing import NamedTuple
-from unittest import mock
 
-from ruamel.yaml import YAML
-
-from command import ROOT
+from stages_in_process import build_model
 from toy_wiki import dump_of
-from wikined.store.params import read_params
 
 
 class Language(NamedTuple):
@@ -78,11 +70,6 @@ LANGUAGES = {
         ["{T}은 큰 도시다.", "학생들은 {T}에 대해 배웠다.", "{P}는 {T}에서 태어났다."],
     ),
 }
-_STAGES = [
-    *("extract", "entities", "vocab", "link_graph", "dictionary", "usage", "embed"),
-    *("entity_types", "descriptions"),
-]
-_STAGES_OF_A_SET = ["tune_finder", "features", "rank"]
 
 
 def pages(code):
@@ -130,31 +117,12 @@ def pages(code):
 
 
 def build(folder, code="en", **sections):
-    """Run the stages down to `rank` in this process, which is quicker than through DVC."""
+    """A model of the wiki in this language."""
     (folder / "wiki.xml").write_bytes(dump_of(pages(code)))
-    params = read_params(ROOT / "params.yaml") | {"dump": "wiki.xml"}
-    params["extract"]["language"] = code
-    params["entities"]["min_links"] = 2  # the firms and genres, but not the obscure people
-    params["embed"] |= {"dim": 16, "epochs": 3}
-    params["rank"]["trees"] = 30
-    for section, values in sections.items():
-        params[section] |= values
-    YAML().dump(params, folder / "params.yaml")
-    for stage in _STAGES:
-        run_stage(folder, stage)
-    for name in params["datasets"]:
-        run_stage(folder, "documents", name)
-    run_stage(folder, "finder", "artifacts/documents/wikipedia.parquet")
-    for name, stage in product(params["datasets"], _STAGES_OF_A_SET):
-        run_stage(folder, stage, name)
-    return folder / "model"
-
-
-def run_stage(folder, stage, *arguments):
-    script = str(ROOT / f"stages/{stage}.py")
-    with (
-        chdir(folder),
-        mock.patch.dict(os.environ, WIKINED_THREADS="1"),
-        mock.patch.object(sys, "argv", [script, *arguments]),
-    ):
-        runpy.run_path(script, run_name="__main__")
+    small = {
+        "extract": {"language": code},
+        "entities": {"min_links": 2},  # the firms and genres, but not the obscure people
+        "embed": {"dim": 16, "epochs": 3},
+        "rank": {"trees": 30},
+    }
+    return build_model(folder / "wiki.xml", small, sections)

@@ -11,7 +11,7 @@ from ruamel.yaml import YAML
 from scipy import stats
 
 from command import run
-from named_wiki import run_stage
+from stages_in_process import run_stage
 from toy_wiki import NOUNS
 from wikined import InputError
 from wikined.app.compare import compare

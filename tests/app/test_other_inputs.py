@@ -4,10 +4,12 @@ import json
 import re
 import shutil
 
+import pyarrow.parquet as pq
 import pytest
 
 import toy_wiki
-from command import build, wikined
+from command import TOY_PARAMS, build, wikined
+from stages_in_process import build_model
 
 pytestmark = pytest.mark.slow
 
@@ -32,9 +34,11 @@ def test_pages_of_ones_own_go_from_json_lines_to_linked_text(tmp_path):
     pages = [own_page(*page) for page in toy_wiki.pages() if page[0] not in skipped]
     pages = [page | {"id": f"#{page['title']}", "type": "thing"} for page in pages]
     (tmp_path / "pages.jsonl").write_text("\n".join(map(json.dumps, pages)))
-    build(tmp_path / "pages.jsonl", tmp_path / "own", until="rank")
+    build(tmp_path / "pages.jsonl", tmp_path / "own", until="extract")
+    assert pq.read_table(tmp_path / "own/artifacts/articles").num_rows == len(pages)
 
-    mention = first_mention(tmp_path / "own/model", toy_wiki.sentence_about("Jaguar", "cars"))
+    model = build_model(tmp_path / "pages.jsonl", TOY_PARAMS)
+    mention = first_mention(model, toy_wiki.sentence_about("Jaguar", "cars"))
     assert (mention["entity"], mention["url"]) == ("Jaguar Cars", None)
     assert (mention["entity_id"], mention["type"]) == ("#Jaguar Cars", "thing")
 

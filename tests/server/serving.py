@@ -1,6 +1,7 @@
 """A server in a process of its own, on a free loopback port."""
 
 import re
+import signal
 import subprocess
 import sys
 import time
@@ -44,7 +45,13 @@ def serving(model, **options):
     command = [sys.executable, "-m", "wikined", "serve", "--model", model, "--port", "0"]
     command += [f"--{name}={value}" for name, value in options.items()]
     with NamedTemporaryFile("w+") as file:
-        process = subprocess.Popen(command, env=environment(), stderr=file)
+        process = subprocess.Popen(
+            command,
+            env=environment(),
+            stderr=file,
+            # A shell's background job inherits a SIGINT that is ignored.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+        )
         log = Path(file.name).read_text
         try:
             eventually(lambda: "\n" in log())

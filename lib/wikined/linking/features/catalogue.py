@@ -9,19 +9,25 @@ from wikined.linking.features.declared import CATALOGUE, feature
 from wikined.linking.passage import Step
 from wikined.store.arrays import Array
 
+# The share that other features have in `match_score`, for which explanations credit them.
+DESCRIPTION_WEIGHTS = {"description_overlap": 4, "description_fit": 10}
 
-@feature("base", CATALOGUE)
+
+@feature("string", CATALOGUE)
 def match_score(passage: CataloguePassage) -> Array:
     """The score that needs no training: the names' similarity, the labels and the description."""
     matches = passage.matches
     is_title = (matches.source == Source.TITLE) & (matches.similarity == 1)
     spelling = 0.5 * matches.is_spelt_alike + 0.5 * matches.is_written_alike + 0.5 * is_title
     names = 20 * matches.similarity + spelling - 2 * matches.numbers_differ
-    context = 4 * passage.once(description_overlap) + 10 * passage.once(description_fit)
+    context = sum(
+        DESCRIPTION_WEIGHTS[part.__name__] * passage.once(part)
+        for part in (description_overlap, description_fit)
+    )
     return np.asarray(names + np.log1p(2 * matches.labels) + context)
 
 
-@feature("base", CATALOGUE)
+@feature("string", CATALOGUE)
 def match_quality(passage: CataloguePassage) -> Array:
     """How likely it is, by spelling alone, that the mention is one of the entry's names."""
     matches = passage.matches

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wikined.linking.features.catalogue import DESCRIPTION_WEIGHTS
 from wikined.linking.ranking.forest import Forest
 from wikined.store.arrays import Array
 
@@ -44,5 +45,10 @@ class Scorer:
         """The baseline, and what each feature added to it to make this row's score."""
         baseline, added = self.forest.contributions(row)
         [initial] = initial_scores(row[np.newaxis], self.columns, self.loss)
+        if self.loss == "softmax from match":
+            for name, weight in DESCRIPTION_WEIGHTS.items():
+                column = self.columns.index(name)
+                added[column] += weight * row[column]
+                initial -= weight * row[column]
         added[self.columns.index(_START[self.loss])] += initial
         return baseline, added

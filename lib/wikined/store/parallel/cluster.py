@@ -104,6 +104,6 @@ def _run_if_same_code(digest: str, function: Callable[[Any], Any], shard: Any) -
 @cache
 def _code_digest() -> str:
     """Of the library's source, and of the versions of Python and the installed packages."""
-    sources = [path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py"))]
+    sources = [path.read_bytes() for path in sorted(Path(__file__).parents[2].rglob("*.py"))]
     packages = sorted({info.name for path in sys.path for info in Path(path).glob("*.dist-info")})
     return hashlib.sha256(repr((sources, sys.version, packages)).encode()).hexdigest()
