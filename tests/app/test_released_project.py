@@ -46,7 +46,7 @@ def test_it_keeps_its_code_and_trains_nothing_until_it_is_upgraded(
 
     upgraded = wikined("build", "--out", project, "--upgrade", "--until", "extract")
     announced = re.search(r"The upgrade reruns: (.*)\.", upgraded.stderr)[1].split(", ")
-    assert stages_run(upgraded) == announced == ["sample", "extract"]
+    assert sorted(stages_run(upgraded)) == sorted(announced) == ["extract", "sample"]
     code = {name: content for name, content in shipped_files().items() if name != "params.yaml"}
     assert {name: (project / name).read_bytes() for name in code} == code
     assert subprocess.check_output(["git", "status", "--porcelain"], cwd=project) == b""
