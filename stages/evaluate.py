@@ -16,7 +16,8 @@ def main() -> None:
     name = sys.argv[1]
     documents = read_documents(Path(f"artifacts/documents/{name}.parquet"), "dev", "test")
     mentions = marked_mentions(documents)
-    print(f"{name}: raw text is scored with --mentions {mentions}")
+    how = f"raw text is scored with --mentions {mentions}"
+    print(f"{name}: {how if documents else 'no dev or test split, so nothing is scored'}")
     outcomes = {}
     for split in ("dev", "test"):
         if chosen := [document for document in documents if document.split == split]:

@@ -216,6 +216,12 @@ def test_several_dumps_inside_another_repository_with_no_git_identity(tmp_path):
     assert git(folder, "ls-files") == ""
 
 
+def test_a_dump_named_by_a_setting_loses_the_english_word_pairs_too(toy_dump, tmp_path):
+    settings = ["-S", f"dump={toy_dump}", "-S", "extract.language=de", "--until", "extract"]
+    wikined("build", "--out", tmp_path / "out", *settings)
+    assert read_params(tmp_path / "out/params.yaml")["wordsim"] == {}
+
+
 def test_a_foreign_folder_is_left_alone_and_a_refusal_makes_none(toy_dump, tmp_path):
     (tmp_path / "params.yaml").write_text("mine")
     foreign = wikined("build", toy_dump, "--out", tmp_path, check=False)

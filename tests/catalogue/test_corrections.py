@@ -78,6 +78,15 @@ def test_a_faulty_line_is_named(toy_model, tmp_path, row, message):
         Linker(toy_model, corrections=table(tmp_path, "force,Venus,Venus", row))
 
 
+def test_a_misnamed_column_is_refused_and_one_for_notes_is_not(toy_model, tmp_path):
+    path = tmp_path / "fixes.csv"
+    path.write_text("action,name,entity_id\nblock,Venus,Linux\n")
+    with pytest.raises(InputError, match=r'line 2: .*"entity_id", but none named "entity"'):
+        Linker(toy_model, corrections=path)
+    path.write_text("action,name,entity,why\nblock,Mercury,,too common\n")
+    assert ids(Linker(toy_model, corrections=path), TEXT) == [VENUS]
+
+
 def test_the_command_and_spacy_take_the_file(toy_model, tmp_path):
     fixes = table(tmp_path, "force,Venus,Linux")
     result = wikined("link", "--model", toy_model, "--corrections", fixes, input="See Venus.")

@@ -50,6 +50,9 @@ def test_descriptions_decide_between_namesakes_in_one_text(linker):
             "The customer data platform (CDP) is new. CDP is slow.",
             [("customer data platform", "p-2"), ("CDP", "p-2"), ("CDP", "p-2")],
         ),
+        ("We met in the Thames\r\nOffice.", [("Thames\r\nOffice", "o-2")]),
+        ("Seen:\nOffice\nThames", []),
+        ("Send the customer the data platform notes.", []),
         ("See https://intra.example/DB_PROD_01 now.", []),
     ],
 )
@@ -70,6 +73,13 @@ def test_names_as_people_write_them(linker, text, links):
 )
 def test_an_alias_does_not_fire_on_the_common_word(linker, text, links):
     assert ids(linker, text) == links
+
+
+def test_the_signs_of_a_name_tell_it_from_common_words_and_from_other_names(tmp_path):
+    linker = Linker(catalogues.build(tmp_path, "id,name\n1,Q++\n2,Q#\n3,.WEB\n4,AT&V\n"))
+    found = ids(linker, "I like Q++, Q# and .WEB, as AT&V does.")
+    assert found == [("Q++", "1"), ("Q#", "2"), (".WEB", "3"), ("AT&V", "4")]
+    assert ids(linker, "Look at V and q, at v=0, on the web.") == []
 
 
 def test_a_given_span_gets_the_nearest_name_or_none(linker):

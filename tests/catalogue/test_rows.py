@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from wikined import InputError
-from wikined.wiki.catalogue import are_linked_pages, check_catalogue, read_entries
+from wikined.wiki.catalogue import are_linked_pages, check_catalogue, describe_ignored, read_entries
 
 ROW = {"id": 7, "name": "Zentrix", "description": "A compiler.", "aliases": ["ZX", "Zen, the"]}
 ENTRY = {
@@ -41,12 +41,23 @@ def written(tmp_path, name, content):
             "a.tsv",
             "id\tname\tdescription\taliases\tprice\n7\tZentrix\tA compiler.\tZX|Zen, the\t9\n",
         ),
+        (
+            "a.csv",
+            'id,name,text,aliases\n7,Zentrix,A compiler.,"ZX|Zen, the"\nID,Name,Text,Aliases',
+        ),
         ("a.jsonl", json.dumps(ROW)),
         ("a.jsonl", json.dumps(ROW | {"id": 7.0, "type": float("nan"), "url": None})),
     ],
 )
 def test_a_row_is_the_same_however_it_was_saved(tmp_path, name, content):
     assert list(read_entries(written(tmp_path, name, content))) == [ENTRY]
+
+
+def test_columns_that_are_not_read_are_named(tmp_path):
+    columns = set()
+    list(read_entries(written(tmp_path, "a.csv", "Nr;Name;Alias;Type\n1;A;B;x"), columns))
+    assert describe_ignored(columns).startswith("These columns are ignored: alias, nr.")
+    assert describe_ignored({"id", "name"}) == ""
 
 
 def test_parquet_gives_the_same_row(tmp_path):
@@ -79,6 +90,9 @@ def test_a_long_text_is_described_by_its_first_sentence(tmp_path):
             '{"name": "A", "links": [{"target": "B", "begin": 0, "stop": 1}]}',
             "'begin', 'stop'",
         ),
+        ("a.csv", "name,aliases\nA,[{[1]}]", "line 2: .* begins like a list"),
+        ("a.csv", "name,title\nA,A\nAnn Lee,Engineer", 'line 3: "title" and "name" differ'),
+        ("a.csv", 'id,name,type\n1,"A,x\n2,B 5",y\n', "line 2: .* closing quote"),
         ("a.xml", "<mediawiki/>", "is not a catalogue"),
     ],
 )

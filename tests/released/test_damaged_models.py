@@ -22,7 +22,7 @@ from wikined.kb.stored import Strings
 from wikined.linking.ranking.forest import Forest
 from wikined.store import parts
 from wikined.store.damage import verify_model
-from wikined.store.parts import open_part, write_part
+from wikined.store.parts import copy_part, open_part, write_part
 
 FROZEN = Path(__file__).parent / "v1"
 TEXT = " ".join(TEXTS[-4:]).replace("[", "").replace("]", "")
@@ -138,6 +138,13 @@ def test_unknown_name_forms_are_refused(model, part, reader):
         shutil.copytree(model / part, folder, ignore=ignore, dirs_exist_ok=True)
     with pytest.raises(InputError, match=r"version 99 of the name forms.*upgrade wikined"):
         reader(model)
+
+
+def test_info_refuses_a_ranker_that_link_would_refuse(model):
+    ranker = open_part(model, "rankers/wikipedia")
+    ranker.facts["feature_set"] = "future"
+    copy_part(ranker, model, "rankers/wikipedia")
+    assert "future" in wikined("info", "--model", model, check=False).stderr
 
 
 # A read beyond an array seldom crashes a small model, so each check is also tried by itself.

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from made_dumps import dump, page, rows, run_extract, template
 from test_markup import annotated
 
-from wikined.wiki import limits
+from wikined.wiki import languages, limits
 from wikined.wiki.markup.expansion.expander import Expander
 from wikined.wiki.markup.expansion.library import included_part
 from wikined.wiki.markup.parser import Markup
@@ -132,6 +132,15 @@ def test_functions_have_local_names():
         ),
         ("fr", "{{s2|X|e|XI|e}}, {{7e|division}}, 2{{e}}", "Xe et XIe siècles, 7e division, 2e"),
         ("fr", "{{unité|80|m|2}} et {{nombre|5|ans}}{{PS}}", "80 m2 et 5 ans"),
+        (
+            "fr",
+            "a {{Ville de Ys}}{{Lille}}{{lire en ligne|http://a.example}}{{Vie locale}} b",
+            "a b",
+        ),
+        ("fr", "{{Louis XI}}, {{unité|3|e=6|m}}, {{VIe siècle}}", "Louis XI, 3×10^6 m, VIe siècle"),
+        ("en", "{{frac|2}}, {{frac|3|4}}, {{frac|1|1|2}}", "1/2, 3/4, 1 1/2"),
+        ("en", "{{HSwMS|Oak}}, {{w|Ys|the city}}", "‹HSwMS Oak→HSwMS Oak›, ‹the city→Ys›"),
+        ("en", "a {{nowrap|[[File:a.jpg|9px|of [[X]]]] w}} {{nowrap|{{#if:x|b=c}}}}", "a w b=c"),
         ("de", "a {{as of|2010}} {{1er}} b", "a b"),
     ],
 )
@@ -145,6 +154,16 @@ def test_boxes_and_notices_stay_out_of_the_prose_but_lend_the_pages_links():
     )
     assert (parsed.text, parsed.aliases) == ("Inn is old.", [])
     assert parsed.outside_links == [("Elm", "Elm"), ("Fir", "Fir")]
+
+
+def test_a_notice_that_shows_none_of_its_arguments_is_no_prose():
+    pages = {"Map": "[//a.example/{{{1}}} Show the map]", "ASH": "[[Ash]]"}
+    assert wiki(pages).parse("{{map|37.5}}\n{{ASH}}: won").text == "Ash: won"
+
+
+def test_an_empty_rule_in_any_case_silences_a_template_that_has_a_page(monkeypatch):
+    monkeypatch.setattr(languages, "template_rules", lambda _: [{"words": {"PAIR": ""}}, {}])
+    assert wiki().parse("a {{pair|x}} z").text == "a z"
 
 
 def test_a_label_that_lost_a_template_gives_no_false_name():

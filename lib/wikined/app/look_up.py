@@ -12,6 +12,7 @@ from wikined.kb.dictionary import Dictionary
 from wikined.kb.entries import has_entries
 from wikined.kb.known_entities import KnownEntities
 from wikined.kb.vocabulary import Vocabulary
+from wikined.linking.layers import Layers
 from wikined.linking.ranking.ranker import CATALOGUE_RANKER, ranker_names
 from wikined.store.damage import DamageGuard, verify_model
 from wikined.store.errors import InputError
@@ -81,7 +82,7 @@ def _describe(model: Path) -> dict[str, Any]:
         description |= {"language": entries["language"], "entries": entries["entries"]}
         description["entries_calibrated"] = open_part(model, CATALOGUE_RANKER).facts["calibrated"]
     for name in ranker_names(model):
-        open_part(model, f"rankers/{name}")
+        Layers(model, name)  # refuses a recipe, feature or finder that this version does not know
     has_ids = has_part(model, "wikidata") and bool(open_part(model, "wikidata"))
     return description | {"rankers": ranker_names(model), "wikidata_ids": has_ids}
 

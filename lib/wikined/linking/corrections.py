@@ -14,6 +14,7 @@ from wikined.store.records import Record, read_records
 from wikined.text.matching import LONGEST_MATCH
 from wikined.text.surfaces import cased_key, surface_key
 
+_COLUMNS = ("action", "name", "entity")
 _ACTIONS = {
     "block": "a name, an entity or both",
     "force": "a name and an entity",
@@ -45,9 +46,12 @@ class Corrections:
         self._phrases = phrases_of(list(self._forces)) if self._forces else None
 
     def _add(self, record: Record, look_up: Callable[[str], Candidate]) -> None:
-        action, name, title = (
-            record.fields.get(n, "").strip() for n in ("action", "name", "entity")
-        )
+        action, name, title = (record.fields.get(column, "").strip() for column in _COLUMNS)
+        if lacking := [column for column in _COLUMNS if column not in record.fields]:
+            # Under a misnamed column, "block this pair" would be read as "block this name".
+            for column in (one for one, cell in record.fields.items() if cell.strip()):
+                if column not in _COLUMNS:
+                    raise InputError(f'there is a column "{column}", but none named "{lacking[0]}"')
         if (action := action.lower()) not in _ACTIONS:
             raise InputError(f"the action must be block, force or only, not {action!r}")
         fits = {"block": name or title, "force": name and title, "only": title and not name}

@@ -1,6 +1,7 @@
 """A catalogue: a table with a row for each of the user's own entities."""
 
 import ast
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -30,6 +31,7 @@ ENTRIES = pa.schema(
 LONGEST_NAME = 1000
 _LONGEST_TEXT = 200_000
 _NAME_FIELDS = ("title", "name")
+_SWALLOWED_ROW = re.compile(r"\n[^\n,;\t]*+[,;\t]\S")
 # Pages with this many links in their text, or half of them, can train vectors and a ranker.
 _LINKED_PAGES = 50
 
@@ -74,11 +76,16 @@ def given_fields(paths: Iterable[Path]) -> Iterator[Entry]:
             yield {name: _line(plain, name, sys.maxsize) for name in names}
 
 
-def read_entries(paths: Iterable[Path]) -> Iterator[Entry]:
-    """The rows of these files, as `ENTRIES` has them. A faulty one stops the reading."""
+def read_entries(paths: Iterable[Path], columns: set[str] | None = None) -> Iterator[Entry]:
+    """The rows of these files, as `ENTRIES` has them. A faulty one stops the reading.
+
+    `columns` gets the names of the fields that were met.
+    """
     first_uses: dict[str, tuple[Path, str, int]] = {}
     for path in paths:
         for record in read_records(path, _NAME_FIELDS):
+            if columns is not None:
+                columns.update(record.fields)
             try:
                 entry = _entry(record.fields)
             except ValueError as error:
@@ -89,6 +96,14 @@ def read_entries(paths: Iterable[Path]) -> Iterator[Entry]:
             if entry["id"] is not None:
                 first_uses[entry["id"]] = record[1:]
             yield entry
+
+
+def describe_ignored(columns: set[str]) -> str:
+    """A sentence about the columns that `read_entries` does not read, or nothing."""
+    if not (ignored := columns - {*ENTRIES.names, *_NAME_FIELDS, ""}):
+        return ""
+    known = ", ".join(["name", *ENTRIES.names])
+    return f"These columns are ignored: {', '.join(sorted(ignored))}. The known ones are: {known}."
 
 
 def check_catalogue(paths: list[Path], may_be_empty: bool) -> None:
@@ -105,13 +120,17 @@ def check_catalogue(paths: list[Path], may_be_empty: bool) -> None:
 
 
 def _entry(fields: dict[str, Any]) -> Entry:
-    title = _line(fields, "title") or _line(fields, "name")
+    titles = {_line(fields, field) for field in _NAME_FIELDS} - {None}
+    if len(titles) > 1:  # in a list of staff, the title is a job
+        raise ValueError('"title" and "name" differ; rename the column that is not the name')
+    title = next(iter(titles), None)
+    if any(_SWALLOWED_ROW.search(_text(fields, field)) for field in _NAME_FIELDS):
+        raise ValueError("the name runs on over the next rows; is a closing quote missing?")
     if title is None or not any(map(str.isalnum, title)):
         raise ValueError("the title or name is empty, or has no letter or digit")
     description, text = (_text(fields, field) for field in ("description", "text"))
     aliases = [_line({"aliases": alias}, "aliases") for alias in _list(fields, "aliases")]
-    # A table may have both columns, and then the name is one more.
-    aliases = [alias for alias in (*aliases, _line(fields, "name")) if alias not in (None, title)]
+    aliases = [alias for alias in aliases if alias not in (None, title)]
     return {
         "id": _line(fields, "id"),
         "title": title,
@@ -148,7 +167,7 @@ def _list(fields: dict[str, Any], field: str) -> list[Any]:
     if cell.startswith(("['", '["', "[{", "[]")):
         try:
             return list(ast.literal_eval(cell))
-        except (ValueError, SyntaxError, MemoryError, RecursionError):
+        except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
             raise ValueError(f'"{field}" begins like a list, but is none: {cell:.40}') from None
     return [item for item in cell.split("|") if item.strip()]
 

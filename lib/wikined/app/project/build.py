@@ -52,7 +52,12 @@ def build(arguments: Namespace) -> None:
         if arguments.wiki:
             download = downloads.fetch(arguments, project)
             given = downloads.pages_of(download, project)
-            run_checks(code.library, project, params, given)
+            try:
+                run_checks(code.library, project, params, given)
+            except InputError as error:
+                raise InputError(
+                    f"{error}. For another dump, add --date latest or a date"
+                ) from None
         if given:
             with editing(draft) as edited:
                 dumps.drop_inputs_of_other_wikis(given, edited)
@@ -60,6 +65,9 @@ def build(arguments: Namespace) -> None:
                     downloads.make_input(download, project, edited, arguments.settings)
                 else:
                     dumps.name_files(arguments.dumps, given, project, edited)
+        elif _sets_dump(arguments) and (path := project / params["dump"]).exists():
+            with editing(draft) as edited:
+                dumps.drop_inputs_of_other_wikis(dumps.dump_files([path]), edited)
         stages = list_stages(pipeline, read_params(draft))
         targets = targets_until(arguments.until, stages)
 
@@ -76,11 +84,14 @@ def build(arguments: Namespace) -> None:
         print(outcome.after_success(arguments.out, arguments.until), file=sys.stderr)
 
 
+def _sets_dump(arguments: Namespace) -> bool:
+    return any(setting.lstrip("+").startswith("dump=") for setting in arguments.settings)
+
+
 def _check_arguments(arguments: Namespace, project: Path) -> None:
     repository.check_git()
     files.check_folder(project)
-    sets_dump = any(setting.lstrip("+").startswith("dump=") for setting in arguments.settings)
-    sources = sum(map(bool, [arguments.dumps, arguments.wiki, sets_dump]))
+    sources = sum(map(bool, [arguments.dumps, arguments.wiki, _sets_dump(arguments)]))
     if sources > 1:
         raise InputError("give only one of DUMP, --wiki and -S dump=PATH")
     if sources == 0 and not arguments.base and not (project / PARAMS).is_file():

@@ -104,7 +104,7 @@ class Catalogue:
         cuts = range(len(word), max(len(word) - _LONGEST_ENDING, _SHORTEST_ROOT) - 1, -1)
         roots = [word[:cut] for cut in cuts]
         edits = one_edit_from(word) if len(word) in _TYPO_LENGTHS else []
-        inflected = self.names.by_root.get_many(hash_strings(EXACT, roots[1:2]))
+        inflected = self.names.by_root.get_many(hash_strings(EXACT, roots[:2]))
         ids = np.concatenate([self.word_ids(roots), inflected, self.word_ids(edits)])
         ids = ids[self.name_bearers(ids) > 0]
         return self.word(int(ids[0])) if len(ids) else word

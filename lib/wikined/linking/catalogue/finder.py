@@ -52,23 +52,11 @@ class CatalogueFinder:
         )
         likely = np.flatnonzero(1 / (1 + np.exp(-log_odds)) >= _THRESHOLD)
         taken, found = np.zeros(len(words.spelt), np.bool_), {}
+        names = self._reader.catalogue.names.written
         for row in likely[np.argsort(-log_odds[likely], kind="stable")].tolist():
             first, last = spans.first[row], spans.last[row]
             if not taken[first : last + 1].any():
                 taken[first : last + 1] = True
-                start, end = int(words.starts[first]), int(words.ends[last])
-                given = (
-                    self._reader.catalogue.names.written[spans.name[row]]
-                    if spans.name[row] >= 0
-                    else ""
-                )
-                found[_with_signs(text, start, end, given)] = True
+                given = names[spans.name[row]] if spans.name[row] >= 0 else ""
+                found[words.with_signs(first, last, given)] = True
         return found
-
-
-def _with_signs(text: str, start: int, end: int, name: str) -> tuple[int, int]:
-    """The span with the signs that begin and end its name, as in ".NET", "C++" and "Acme (UK)"."""
-    letters = [place for place, character in enumerate(name) if character.isalnum()] or [0]
-    before, after = name[: letters[0]], name[letters[-1] + 1 :]
-    start -= len(before) * text.endswith(before, 0, start)
-    return start, end + len(after) * text.startswith(after, end)

@@ -20,8 +20,16 @@ def by_rule(words: TextWords, spans: Spans) -> Array:
     log_odds = np.full(len(spans.name), _NEW)
     for row in np.flatnonzero(spans.name >= 0).tolist():
         first, last, name = int(spans.first[row]), int(spans.last[row]), int(spans.name[row])
-        if np.count_nonzero(words.hashes[first : last + 1]) > 1:
-            is_sure = spans.is_spelt_alike[row] or not _cuts_a_name(words, first, last)
+        given = words.catalogue.names.written[name]
+        if words.has_signs_of(first, last, given):
+            is_sure = True
+        elif first < last and given.isupper() and len(given) <= _LONGEST_ACRONYM:  # "AT&T", "at t"
+            written = words.text[words.starts[first] : words.ends[last]]
+            is_sure = written.isupper() or written.upper() == given
+        elif np.count_nonzero(words.hashes[first : last + 1]) > 1:
+            is_sure = spans.is_spelt_alike[row] or not (
+                _cuts_a_name(words, first, last) or _is_plain_phrase(words, first, last)
+            )
         else:
             word = first + int(np.argmax(words.hashes[first : last + 1] != 0))
             is_sure = _is_name_alone(words, word, name, small, telling)
@@ -37,6 +45,13 @@ def _cuts_a_name(words: TextWords, first: int, last: int) -> bool:
     before = capitals[first - 1] and words.gaps[first] <= typography.HYPHEN
     after = capitals[last + 1] and words.gaps[last + 1] <= typography.HYPHEN
     return bool(before or after or words.catalogue.names.are_terms)
+
+
+def _is_plain_phrase(words: TextWords, first: int, last: int) -> bool:
+    """Whether a name's words only happen to meet, as in "send the customer the data platform"."""
+    span = slice(first, last + 1)
+    is_loose = (words.hashes[span] == 0).any() and not words.has_capital[span].any()
+    return bool(is_loose and not words.catalogue.names.are_terms)
 
 
 def _is_name_alone(

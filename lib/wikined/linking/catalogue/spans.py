@@ -34,7 +34,10 @@ def propose(words: TextWords) -> Spans:
     first, last = words.runs()
     bags = bag_hashes(words.hashes, first, last + 1)
     spellings = hash_spans(LOOSE, words.texts.codes, words.starts[first], words.ends[last])
-    is_trim = (words.hashes[first] != 0) & (words.hashes[last] != 0)
+    wraps = offsets_of(words.wraps)
+    # Lines may be the items of a list, so only a name's very spelling runs on over their end.
+    in_one_line = wraps[first] == wraps[last]
+    is_trim = in_one_line & (words.hashes[first] != 0) & (words.hashes[last] != 0)
 
     name, is_spelt_alike = np.full(len(first), -1), np.zeros(len(first), np.bool_)
     for postings, keys in ((index.by_bag, bags * is_trim), (index.by_spelling, spellings)):
@@ -53,6 +56,12 @@ def propose(words: TextWords) -> Spans:
         rows, names = rows[kept], names[kept]
         by_source = np.argsort(-index.sources[names], kind="stable")
         name[rows[by_source]] = names[by_source]
+        is_signed = (words.gaps[first[rows]] >= typography.TIGHT_DOT) | (
+            words.gaps[last[rows] + 1] >= typography.SIGN
+        )
+        for row, one in zip(rows[is_signed].tolist(), names[is_signed].tolist(), strict=True):
+            if words.has_signs_of(first[row], last[row], index.written[one]):
+                name[row] = one
 
     joints = offsets_of(words.gaps[1:-1] > typography.SIGN)
     is_new = is_trim & (last - first < _MAX_NEW_WORDS) & (joints[first] == joints[last])

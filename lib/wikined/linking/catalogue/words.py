@@ -1,5 +1,6 @@
 """The words of a text, as a catalogue sees them."""
 
+import re
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +16,7 @@ from wikined.text.stems import stem_hashes
 from wikined.text.typography import Typography
 
 MAX_WORDS = 12  # of a name in raw text
+_WRAP = re.compile(r"[ \t]*+\r?\n[ \t]*+")
 
 
 class TextWords:
@@ -59,13 +61,39 @@ class TextWords:
         """The text as context."""
         return Surroundings(self.catalogue, self.text)
 
+    @cached_property
+    def wraps(self) -> Array:
+        """Which words are followed by nothing but one line break before the next word."""
+        wraps = self.gaps[1:-1] == typography.LINE_END
+        for place in np.flatnonzero(wraps).tolist():
+            wraps[place] = bool(
+                _WRAP.fullmatch(self.text, self.ends[place], self.starts[place + 1])
+            )
+        return np.asarray(wraps)
+
+    def with_signs(self, first: int, last: int, name: str) -> tuple[int, int]:
+        """The span of these words with the signs that begin and end the name, where it has them."""
+        start, end = int(self.starts[first]), int(self.ends[last])
+        letters = [place for place, character in enumerate(name) if character.isalnum()] or [0]
+        before, after = name[: letters[0]], name[letters[-1] + 1 :]
+        start -= len(before) * self.text.endswith(before, 0, start)
+        return start, end + len(after) * self.text.startswith(after, end)
+
+    def has_signs_of(self, first: int, last: int, name: str) -> bool:
+        """Whether signs mark these words as the name, as in ".NET", "C++" and "C#"."""
+        start, end = self.with_signs(first, last, name)
+        signs = self.text[start : self.starts[first]] + self.text[self.ends[last] : end].strip(
+            ".!?"
+        )
+        return bool(signs)
+
     def runs(self) -> tuple[Array, Array]:
         """The first and last word of every short span within a sentence."""
         is_short = (self.ends - self.starts <= 2) & self.has_capital  # "J. Smith", "St. Ives"
         joins = (self.gaps[1:-1] <= typography.DASH) | (
             (self.gaps[1:-1] == typography.DOT) & is_short[:-1]
         )
-        breaks = offsets_of(~joins)
+        breaks = offsets_of(~(joins | self.wraps))
         first = np.repeat(np.arange(len(self.starts)), MAX_WORDS)
         last = first + np.tile(np.arange(MAX_WORDS), len(self.starts))
         first, last = first[last < len(self.starts)], last[last < len(self.starts)]

@@ -15,6 +15,7 @@ _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"  # in a table of one column, a comma is text
 _LINES_BEFORE_HEADER = 30
 _MAX_HEADER_LENGTH = 100_000
+_MAX_NAME_LENGTH = 100  # so that no long text is lower-cased and cached as a name
 _CODE_FENCE = "```"
 
 Line = tuple[int, str]
@@ -43,8 +44,14 @@ def read_delimited(path: Path, needed: Sequence[str]) -> Iterator[Record | Input
             elif "".join(cells[width:]).strip():
                 cause = f"{len(cells)} cells, but the header has {width}"
                 yield fault(path, number, f"{cause}; quote a cell that holds {header.separator!r}")
+            elif width > 1 and all(map(_is_named, cells, header.names)) and len(cells) >= width:
+                continue  # joined files repeat their header
             elif content.strip() not in ("", _CODE_FENCE):
                 yield Record(dict(zip(header.names, cells, strict=False)), path, "line", number)
+
+
+def _is_named(cell: str, name: str) -> bool:
+    return len(cell) <= _MAX_NAME_LENGTH and field_name(cell) == name
 
 
 def _find_header(path: Path, top: list[Line], needed: Sequence[str]) -> _Header:

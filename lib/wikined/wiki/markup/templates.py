@@ -16,11 +16,14 @@ from wikined.wiki.markup.markers import DROPPED, DROPPED_END, GAP, UNKNOWN
 from wikined.wiki.markup.targets import Targets
 from wikined.wiki.site import Site
 
-_ARGUMENT = re.compile(r"\|((?:[^|\[]++|\[\[[^\[\]]*+\]\]|\[)*+)")
+# A link may hold brackets, and an image's caption may hold links.
+_WHOLE_LINK = r"\[\[(?:[^\[\]]++|\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\])*+\]\]"
+_ARGUMENT = re.compile(rf"\|((?:[^|\[]++|{_WHOLE_LINK}|\[)*+)")
 _ARGUMENT_NAME = re.compile(r"([^=<\[]*+)=")
+_BEFORE_MARKUP = re.compile(r"^[^<\[]++")
 _LINK = re.compile(r"\[\[[^\[\]]*+\]\]")
 _LINK_WITHOUT_TARGET = re.compile(r"\[\[ *+(?:\|([^\[\]]*+))?\]\]")
-_WORDS_FOLLOW = re.compile(r"[ ,]{0,9}+[\w\['\"(]")
+_WORDS_FOLLOW = re.compile(r"[ ,:;–—]{0,9}+[\w\['\"(]| ?[,;] ?\Z")
 _MARK = re.compile(f"{DROPPED}([0-9]*+){DROPPED_END}?")
 _PIECES_TO_LOOK_BACK = 8
 
@@ -74,7 +77,8 @@ class Templates:
                     kept += "", after.removeprefix("}")
                 else:
                     stands_alone = not open_at and _stands_alone(kept, after)
-                    kept += self._words(body, stands_alone, page), after
+                    words = self._words(body, stands_alone, page)
+                    kept += _as_unnamed(words) if open_at else words, after
         text = "".join(kept)
         page.disambiguation |= any(word in text for word in self._library.disambiguation_words)
         return text, page
@@ -122,6 +126,8 @@ class Templates:
             words = self._by_definition(template.definition, body, page)
             if words and stands_alone and words.lstrip().startswith(":"):  # "See also: ..."
                 return None
+            if words and stands_alone and not _shows_an_argument(words, _arguments(body)):
+                words = None  # such as "Show the map"
         if template.rule is not None and (words is None or UNKNOWN in words):
             arguments = {name: value.strip() for name, value in _arguments(body).items()}
             arguments["0"] = title.strip().replace("_", " ")
@@ -142,10 +148,7 @@ class Templates:
             return None
         page.growth -= max(len(words) - len(body), 0)
         # What is left around a result of Lua is debris, unless the page's own words are in it.
-        if UNKNOWN in words:
-            values = map(str.strip, arguments.values())
-            return words if any(len(value) > 2 and value in words for value in values) else None
-        return words
+        return words if UNKNOWN not in words or _shows_an_argument(words, arguments) else None
 
     def _by_rule(
         self, rule: Nodes, arguments: dict[str, str], body: str, is_rule: bool
@@ -167,6 +170,17 @@ def _stands_alone(before: list[str], after: str) -> bool:
                 return False
             break
     return not _WORDS_FOLLOW.match(after)
+
+
+def _shows_an_argument(words: str, arguments: dict[str, str]) -> bool:
+    return any(len(value) > 2 and value in words for value in map(str.strip, arguments.values()))
+
+
+def _as_unnamed(words: str) -> str:
+    """An "=" that a template gives does not name an argument of the template around it."""
+    if "=" not in words:
+        return words
+    return _BEFORE_MARKUP.sub(lambda plain: plain[0].replace("=", "&#61;"), words)
 
 
 def _arguments(body: str) -> dict[str, str]:

@@ -54,14 +54,19 @@ class Library:
         self.disambiguation_words = languages.conventions_of(site).spellings("disambiguation")
         self.months: list[str] = sections[0].get("months", "").split()
         self._patterns = [
-            (re.compile(names), words)
+            (re.compile(names, re.IGNORECASE), words)
             for section in sections
             for names, words in [
                 *([(section["footnotes"], None)] if "footnotes" in section else []),
                 *section.get("words", {}).items(),
             ]
         ]
-        self._any_pattern = re.compile("|".join(names.pattern for names, _ in self._patterns))
+        self._any_pattern = re.compile(
+            "|".join(names.pattern for names, _ in self._patterns), re.IGNORECASE
+        )
+        self._silenced = {
+            names for names, words in sections[0].get("words", {}).items() if not words
+        }
         self._by_name = lru_cache(1 << 14)(self._read)
         self.find = lru_cache(1 << 14)(self._find)
         self.marks_disambiguation = lru_cache(1 << 14)(self._marks_disambiguation)
@@ -78,10 +83,12 @@ class Library:
     def _read(self, name: str) -> Template:
         rule, lower = None, name.lower()
         if self._any_pattern.fullmatch(lower):
-            words = next(words for names, words in self._patterns if names.fullmatch(lower))
+            names, words = next(pair for pair in self._patterns if pair[0].fullmatch(lower))
             if words is None:
                 return Template(name, None, None, is_block=False, is_footnote=True)
             rule = _parse_rule(words)
+            if names.pattern in self._silenced:
+                return Template(name, None, rule, is_block=False, is_footnote=False)
         nodes = self._definition(name)
         block = any(isinstance(node, str) and is_block(node) for node in nodes or ())
         return Template(name, None if block else nodes, rule, block, is_footnote=False)
