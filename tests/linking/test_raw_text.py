@@ -2,11 +2,17 @@
 
 import json
 
+import numpy as np
 import pytest
 
 import named_wiki
 from wikined import InputError, Linker
+from wikined.linking.knowledge import Knowledge
+from wikined.linking.mentions import finder
 from wikined.linking.mentions.by_link_probability import _has_stray_sign
+from wikined.linking.mentions.proposals import propose
+from wikined.linking.mentions.unlinked_words import without_titles
+from wikined.linking.mentions.words import Words
 
 
 @pytest.fixture(scope="module")
@@ -223,3 +229,20 @@ def test_the_first_releases_finder_leaves_a_sentences_punctuation_alone():
         for name in (". It", ".NET", "R.E.M.", "Yahoo!")
     }
     assert strays == {". It": True, ".NET": False, "R.E.M.": False, "Yahoo!": False}
+
+
+def test_a_title_gives_its_share_to_the_name_after_it(named_model):
+    words = Words(Knowledge(named_model), "Minister Oswin Tarrowfield")
+    words.counts[0], words.rates["abbreviated"][0], words.rates["in_name"][0] = 1000, 1, 0
+    spans = propose(words)
+    titled, bare = spans.rows_of(np.array([0, 1]), np.array([2, 2]))
+    likely = np.zeros(len(spans))
+    likely[[titled, bare]] = 0.3, 0.2
+    assert without_titles(words, spans, likely)[[titled, bare]].tolist() == [0, 0.5]
+
+
+def test_a_phrase_that_is_mostly_linked_is_found_whatever_the_trees_say(linker, monkeypatch):
+    monkeypatch.setattr(finder, "probabilities", lambda _, rows, __: np.zeros(len(rows)))
+    text = "New Harbor Point has glass."
+    assert links(linker, text) == [("New Harbor Point", "New Harbor Point")]
+    assert links(linker, text, mentions="names") == []

@@ -9,7 +9,7 @@ from wikined.linking.knowledge import Knowledge
 from wikined.linking.mentions.people import People
 from wikined.linking.mentions.proposals import Proposals, propose
 from wikined.linking.mentions.span_features import span_features
-from wikined.linking.mentions.unlinked_words import after_titles, are_calendar_words
+from wikined.linking.mentions.unlinked_words import are_calendar_words, without_titles
 from wikined.linking.mentions.whole_text import Found, find_in_whole
 from wikined.linking.mentions.words import Words
 from wikined.linking.ranking.forest import Forest
@@ -21,6 +21,7 @@ from wikined.store.parts import open_part
 VERSION = "spans/1"  # of the proposals and their features
 FORESTS = ("names", "concepts")
 NAME_THRESHOLD, CONCEPT_THRESHOLD = 0.35, 0.3
+_FEWEST_ANCHORS = 10  # behind a link probability that is taken at its word
 
 
 class Finder:
@@ -62,16 +63,18 @@ class Finder:
         names = probabilities(self.names, rows, self.columns)
         if not self._is_tuned:
             names *= ~are_calendar_words(words, spans)
+        names = without_titles(words, spans, names)
         _choose(spans.first, spans.last, _best_first(names, NAME_THRESHOLD), owners, is_name)
         is_name[owners[owners >= 0]] = True
         if concepts:
             known = np.flatnonzero(spans.entity >= 0)
             likely = probabilities(self.concepts, rows.T.take(known, axis=1).T, self.columns)
+            likely = np.maximum(likely, _linked_mostly(spans)[known])
             ranked = known[_best_first(likely, CONCEPT_THRESHOLD)]
             _choose(spans.first, spans.last, ranked, owners, is_name)
         chosen = np.unique(owners[owners >= 0])
         numbers = words.text_numbers[spans.first[chosen]]
-        places = np.array([after_titles(words, spans.where(chosen)), spans.ends[chosen]])
+        places = np.array([spans.starts[chosen], spans.ends[chosen]])
         starts, ends = (places - words.texts.offsets[numbers]).tolist()
         kinds = is_name[chosen].tolist()
         for number, start, end, kind in zip(numbers.tolist(), starts, ends, kinds, strict=True):
@@ -94,6 +97,12 @@ def initial_log_odds(rows: Array, columns: Sequence[str]) -> Array:
 def probabilities(forest: Forest, rows: Array, columns: Sequence[str]) -> Array:
     """How likely each row is a mention of the forest's kind."""
     return 1 / (1 + np.exp(-forest.score(rows) - initial_log_odds(rows, columns)))
+
+
+def _linked_mostly(spans: Proposals) -> Array:
+    """The link probability of each phrase that editors link more often than not, or else 0."""
+    is_phrase = (spans.first < spans.last) & (spans.anchors >= _FEWEST_ANCHORS)
+    return np.where(is_phrase & (spans.link_probability > 0.5), spans.link_probability, 0)
 
 
 def _best_first(likely: Array, threshold: float) -> Array:

@@ -14,6 +14,7 @@ from wikined.text import typography
 
 _FEWEST_USES = 200
 _RARELY_A_LINK = 0.02
+_NEGLIGIBLE = 0.01
 
 
 def are_calendar_words(words: Words, spans: Proposals) -> Array:
@@ -27,21 +28,27 @@ def are_calendar_words(words: Words, spans: Proposals) -> Array:
     return fits
 
 
-def after_titles(words: Words, spans: Proposals) -> Array:
-    """Where each span starts, without the "Mr" or "Sunday" before a person's name.
+def without_titles(words: Words, spans: Proposals, likely: Array) -> Array:
+    """The spans' probabilities, after "Mr Smith" or "Sunday Ann Lee" has given its own to the name.
 
     A wiki has such words before a name almost only within titles like "Mr. Bean".
     """
+    knowledge = words.knowledge
     in_name, capitalised = words.rates["in_name"], words.rates["capitalised"]
-    stands_apart = np.where(
-        words.rates["abbreviated"] >= 0.4, in_name < 0.35, (in_name < 0.25) & (capitalised > 0.9)
-    )
+    is_short = words.rates["abbreviated"] >= 0.4
+    stands_apart = np.where(is_short, in_name < 0.35, (in_name < 0.25) & (capitalised > 0.9))
     stands_apart &= (words.counts >= _FEWEST_USES) & (words.shapes != typography.INITIAL)
-    starts = spans.starts.copy()
     is_unknown = (spans.entity < 0) & (spans.first < spans.last)
-    rows = np.flatnonzero(is_unknown & stands_apart[spans.first])
-    rows = rows[words.has_capital[spans.first[rows] + 1]]
-    seconds = [words.spelt[first + 1] for first in spans.first[rows].tolist()]
-    rows = rows[are_given_names(words.knowledge, seconds)]
-    starts[rows] = words.starts[spans.first[rows] + 1]
-    return starts
+    rows = np.flatnonzero(is_unknown & stands_apart[spans.first] & (likely > _NEGLIGIBLE))
+    rests = spans.rows_of(spans.first[rows] + 1, spans.last[rows])
+    kept = (rests >= 0) & words.has_capital[spans.first[rows] + 1]
+    rows, rests = rows[kept], rests[kept]
+    seconds = [words.spelt[first] for first in spans.first[rests].tolist()]
+    entities = spans.entity[rests]
+    is_person = (entities >= 0) & (knowledge.types.codes[entities] == TYPES.index("person"))
+    is_person &= is_short[spans.first[rows]]  # any other word may be a rare given name
+    is_person |= are_given_names(knowledge, seconds)
+    likely = likely.copy()
+    likely[rests[is_person]] += likely[rows[is_person]]
+    likely[rows[is_person]] = 0
+    return likely
