@@ -17,6 +17,9 @@ from wikined.app.visible_text import VisibleText
         ("AT&amp;T, AT&T &lt;b&gt; 1 < 2 &#x1F642;", "AT&T, AT&T <b> 1 < 2 🙂"),
         ('<img alt="a > b" hidden>x<div hidden><div>y</div>y</div>z', "xz"),
         ('<ul><li style="display: none">a<li>b<li hidden>c</ul>d', "b\nd"),
+        ('<table><tr style="display:none"><td>x<tr><td>a</table>', "a"),
+        ("<p hidden>x<div>a</div><dl><dt hidden><b>x<dd>b</dl>", "a\nb"),
+        ("<ul><li hidden><ul><li>x<li>x</ul><li>a</ul>", "a"),
         ("<![if old]>a<![what]><?php x ?><!-- <p>b -->", "a"),
     ],
 )

@@ -123,6 +123,23 @@ def test_a_large_body_is_refused_before_it_ends(client, path, chunked):
     connection.close()
 
 
+def test_a_client_that_sends_all_before_it_reads_sees_the_refusal(client):
+    connection = HTTPConnection("127.0.0.1", client.base_url.port, timeout=60)
+    connection.request("POST", "/link", b" " * 4 * MAX_BODY_BYTES, JSON | {"Connection": "close"})
+    assert connection.getresponse().status == 413
+
+
+def test_spans_may_be_written_as_in_a_file(client):
+    def answer(span):
+        return client.post("/link", json={"text": "Venus", "spans": [span]}).json()["mentions"]
+
+    assert answer({"start": 0, "end": 5}) == answer([0.0, 5.0]) == answer([0, 5])
+
+
+def test_health_answers_head(client):
+    assert client.head("/health").status_code == 200
+
+
 def test_a_body_at_the_limit_is_read(client):
     body = '{"text": ""}'.ljust(MAX_BODY_BYTES)
     assert client.post("/link", content=body, headers=JSON).json() == {"mentions": []}

@@ -44,6 +44,12 @@ def test_marked_phrases_or_raw_text_are_linked(client, spans):
     assert found == ({UNKNOWN: "http://aksw.org/notInWiki/Zzyzx"} if spans else {})
 
 
+def test_phrases_of_two_contexts_in_one_document_have_two_names(client):
+    contexts = (f"<urn:d#s{n}> a nif:Context; nif:isString {json.dumps(TEXT)} ." for n in (1, 2))
+    answer = client.post("/nif", content=f"@prefix nif: <{NIF}> . {' '.join(contexts)}")
+    assert len(set(Graph().parse(data=answer.text).subjects(ITSRDF.taIdentRef))) == 2
+
+
 def test_the_address_can_set_the_threshold(client):
     assert links(client, [MERCURY], threshold=1) == {MERCURY: "http://aksw.org/notInWiki/Mercury"}
 

@@ -62,6 +62,25 @@ def test_prose_is_not_taken_for_the_header(tmp_path):
     assert fields(path) == [{"id": "1", "text": "sound, text, and pictures"}]
 
 
+def test_a_sentence_is_not_taken_for_the_header_of_one_column(tmp_path):
+    texts = ["First.", "In Ys, text, sound and pictures were shown."]
+    path = saved(tmp_path, "a.csv", "\n".join(["text", *texts]))
+    assert [row["text"] for row in fields(path)] == texts
+
+
+def test_quotes_that_happen_to_pair_up_join_no_rows(tmp_path):
+    texts = ['"We win, she said.', "Next.", 'It measures 55"', "Last."]
+    path = saved(tmp_path, "a.tsv", "\n1\t".join(["id\ttext", *texts]))
+    assert [row["text"] for row in fields(path)] == texts
+
+
+def test_a_date_out_of_range_is_refused_without_a_traceback(tmp_path):
+    table = pa.table({"text": ["a"], "when": pa.array([2**50], pa.timestamp("ms"))})
+    pq.write_table(table, tmp_path / "a.parquet")
+    with pytest.raises(InputError, match="a column that cannot be read"):
+        fields(tmp_path / "a.parquet")
+
+
 def test_text_that_nobody_quoted_stays_as_written(tmp_path):
     texts = ['"Go," he said; so, she went', '"An open quote', "x" * 200_000]
     one_column = saved(tmp_path, "a.csv", "\n".join(["text", *texts]))
@@ -80,6 +99,7 @@ def test_text_that_nobody_quoted_stays_as_written(tmp_path):
         ("a.csv", b"id,text\n1,a\n2,\xe9\n3,z", "line 3: not UTF-8"),
         ("a.jsonl", '{"text": "a"}\n{"text": \n{"text": "z"}', "line 2: Expecting value"),
         ("a.jsonl", b'{"text": "a"}\n{"text": "\xe9"}\n{"text": "z"}', "line 2: not UTF-8"),
+        ("a.jsonl", '[1, 2]\n{"text": "a"}\n{"text": "z"}', "line 1: each line must be"),
         ("a.json", '[{"text": "a"}, null, {"text": "z"}]', "record 2: null is not a JSON object"),
         ("a.json", r'[{"text": "a"}, {"text": "\ud800"}, {"text": "z"}]', "record 2: a \\u escape"),
     ],

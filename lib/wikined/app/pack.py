@@ -33,7 +33,7 @@ def pack(arguments: Namespace) -> None:
         done: set[str] = set()
         for name in parts:
             _copy(name, parts, copy, done)
-    print(f"{_megabytes(model):,.0f} MB packed into {_megabytes(out):,.0f} MB at {out}")
+    print(f"{_megabytes(model):,.1f} MB packed into {_megabytes(out):,.1f} MB at {out}")
 
 
 def _copy(name: str, parts: dict[str, Part], copy: Path, done: set[str]) -> None:

@@ -17,8 +17,18 @@ def _tags(names: str) -> frozenset[str]:
 
 _UNSEEN = _tags("script style title template noscript iframe datalist desc metadata rp rt")
 _VOID = _tags("area base br col embed hr img input link meta source track wbr")
-_ENDED_BY_THE_NEXT = _tags("p li dt dd td th tr option")
-_BLOCKS = _ENDED_BY_THE_NEXT | _tags(
+# Elements that need no end tag, by the tags that end them, and the elements that shield them.
+_ENDS = {
+    "li": _tags("li"),
+    "option": _tags("option"),
+    "tr": _tags("tr td th"),
+    **dict.fromkeys(("dt", "dd"), _tags("dt dd")),
+    **dict.fromkeys(("td", "th"), _tags("td th")),
+}
+_SHIELDS = _tags("table ul ol dl select button template")
+_DEEPEST_IMPLIED_END = 30  # so that unclosed tags cost linear time
+_BLOCKS = _tags(
+    "p li dt dd td th tr option "
     "address article aside blockquote body br button caption details div dl fieldset figcaption "
     "figure footer form h1 h2 h3 h4 h5 h6 header hr legend main nav ol pre section select summary "
     "table textarea ul"
@@ -71,8 +81,8 @@ class _Reader(HTMLParser):
         self.close()
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag in _ENDED_BY_THE_NEXT and self._open and self._open[-1][0] == tag:
-            self.handle_endtag(tag)
+        if tag in _BLOCKS and tag not in ("br", "button", "select", "textarea"):
+            self._end_implied(_ENDS.get(tag, frozenset()) | {"p"})
         values = dict(attrs)
         hides = tag in _UNSEEN or "hidden" in values
         hidden = self._hidden or hides or bool(_HIDING_STYLE.search(values.get("style") or ""))
@@ -81,6 +91,13 @@ class _Reader(HTMLParser):
         if tag not in _VOID:
             self._open.append((tag, hidden))
             self._open_counts[tag] += 1
+
+    def _end_implied(self, ended: frozenset[str]) -> None:
+        for name, _ in self._open[: -_DEEPEST_IMPLIED_END - 1 : -1]:
+            if name in _SHIELDS:
+                break
+            if name in ended:
+                self.handle_endtag(name)
 
     def handle_endtag(self, tag: str) -> None:
         while self._open_counts[tag]:

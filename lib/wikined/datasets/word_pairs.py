@@ -10,9 +10,13 @@ from wikined.store.lines import fault, numbered_lines
 
 _DELIMITERS = "\t;,| "
 _NUMBER = re.compile(r"[-+]?([0-9]{1,20}[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?")
-_SCORE_NAME = re.compile("score|sim|relat|rating|human|mean|gold|value|label", re.IGNORECASE)
+_SCORE_NAME = re.compile(
+    "score|sim|relat|rating|human|mean|avg|average|gold|value|label", re.IGNORECASE
+)
 _PLAIN_SCORE_NAME = re.compile(r"(\w+[ _])?(score|similarity|relatedness)|mean|gold", re.IGNORECASE)
-_STATISTIC_NAME = re.compile(r"^(n|num|no)[ _.]|count|\bs(t?d)|_s(t?d)|var", re.IGNORECASE)
+_STATISTIC_NAME = re.compile(
+    r"^(n|num|no)[ _.]|count|rank|raters|annotators|\bs(t?d)|_s(t?d)|var", re.IGNORECASE
+)
 _WORD_NAME = re.compile(r"(word|term|w)[ _]?[12ab]", re.IGNORECASE)
 _NUMBERED = re.compile(r" ([12])\b")  # "Word 1" is one name, even between spaces
 _MAX_LINE_LENGTH = 10_000
@@ -37,11 +41,16 @@ class _Columns(NamedTuple):
 def read_word_pairs(path: Path) -> list[WordPair]:
     """The pairs of a file. Comments, and headings above the first pair, are passed over."""
     lines = _content_lines(path)
-    sample = [line for _, line in lines[:_SAMPLE_LINES]]
+    sample = [line for _, line in lines if not _is_comment(line)][:_SAMPLE_LINES]
     delimiter = max(_DELIMITERS, key=lambda d: _fit([_cells(line, d) for line in sample]))
     pairs: list[WordPair] = []
     columns = None
     for number, line in lines:
+        if _is_comment(line):  # which may be the header, if it names both words
+            names = _cells(_NUMBERED.sub(r"\1", line.lstrip('# "')), delimiter)
+            if not pairs and sum(bool(_WORD_NAME.fullmatch(name)) for name in names) == 2:
+                columns = _columns(path, number, names)
+            continue
         cells = _cells(line, delimiter)
         if pair := _pair(cells) if columns is None else _named_pair(cells, columns):
             pairs.append(pair)
@@ -62,11 +71,15 @@ def _content_lines(path: Path) -> list[tuple[int, str]]:
     for number, line in numbered_lines(path):
         if len(line) > _MAX_LINE_LENGTH:
             raise fault(path, number, "too long for two words and a score")
-        if line.strip(_DELIMITERS + '"') and not line.lstrip(' "').startswith("#"):
-            if line.startswith('"') and line.count('"') % 2:
+        if line.strip(_DELIMITERS + '"'):
+            if line.startswith('"') and line.count('"') % 2 and not _is_comment(line):
                 raise fault(path, number, "a quote is not closed on its line")
             lines.append((number, line))
     return lines
+
+
+def _is_comment(line: str) -> bool:
+    return line.lstrip(' "').startswith("#")
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

@@ -61,6 +61,7 @@ def create_app(
     def page() -> Response:
         return FileResponse(_PAGE / "index.html", headers=_NOTHING_FROM_OUTSIDE)
 
+    @app.head("/health", include_in_schema=False)
     @app.get("/health", operation_id="health")
     def health() -> Health:
         """Whether the model answers."""

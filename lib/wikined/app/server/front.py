@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from contextlib import suppress
 from dataclasses import replace
 
 from starlette import requests
@@ -15,6 +16,7 @@ from wikined.app.terminal import printable
 from wikined.store.errors import InputError
 
 _SECONDS_BETWEEN_LOOKS = 1
+_SECONDS_TO_FINISH_SENDING = 5
 
 
 class Front:
@@ -63,10 +65,9 @@ class Front:
         except requests.ClientDisconnect:
             return
         if body is None:
-            answer = problem(413, TOO_LARGE)
-        else:
-            answer = await self._answer(Request(scope, body), receive)
-        for message in answer:
+            await _refuse_as_too_large(receive, send)
+            return
+        for message in await self._answer(Request(scope, body), receive):
             await send(message)
 
     async def _answer(self, request: Request, receive: Receive) -> Answer:
@@ -81,6 +82,18 @@ class Front:
         finally:
             work.cancel()
             gone.cancel()
+
+
+async def _refuse_as_too_large(receive: Receive, send: Send) -> None:
+    """Answer at once, but let the client finish: some read nothing until they have sent it all."""
+    start, content = problem(413, TOO_LARGE)
+    await send(start)
+    await send({**content, "more_body": True})
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_SECONDS_TO_FINISH_SENDING):
+            while (await receive()).get("more_body"):
+                pass
+    await send({"type": "http.response.body"})
 
 
 async def _body_within_limit(request: requests.Request) -> bytes | None:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from urllib.parse import quote
@@ -50,16 +51,19 @@ def annotate(served: ServedModel, body: bytes, options: LinkOptions) -> str:
     ]
 
     statements = [_PREFIXES]
+    documents_named = Counter(str(context).partition("#")[0] for context in texts)
     for (context, text), mentions in zip(
         texts.items(), served.link(documents, options), strict=True
     ):
         name = _term(context)
         statements.append(_string(name, "Context", 0, len(text), f"nif:isString {_literal(text)}"))
         document = str(context).partition("#")[0]
+        # Contexts of one document each count from 0, and their phrases must not share a name.
+        prefix = f"{document}#" if documents_named[document] == 1 else f"{context}&"
         for mention in mentions:
             start, end = mention.start, mention.end
             given = marked[context].get((start, end))
-            for phrase in map(_term, given) if given else [f"<{document}#char={start},{end}>"]:
+            for phrase in map(_term, given) if given else [f"<{prefix}char={start},{end}>"]:
                 statements.append(_string(phrase, "Phrase", start, end, *_facts(mention, name)))
     return "\n".join(statements)
 

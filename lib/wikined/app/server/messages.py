@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictInt
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictInt
 
 from wikined.app.server.limits import MAX_DOCUMENTS, MAX_SPANS
 from wikined.embedding.lookup import Neighbor
@@ -17,9 +17,20 @@ def _whole_characters(text: str) -> str:
     return text
 
 
+def _as_pair(span: object) -> object:
+    """A span may be written as in a file: `{"start": 0, "end": 9}`, or `[0.0, 9.0]`."""
+    if isinstance(span, dict) and {"start", "end"} <= span.keys():
+        span = [span["start"], span["end"]]
+    if isinstance(span, list) and len(span) == 2:
+        return [int(one) if isinstance(one, float) and one.is_integer() else one for one in span]
+    return span
+
+
 Text = Annotated[str, AfterValidator(_whole_characters)]
 Span = Annotated[
-    tuple[StrictInt, StrictInt], Field(description="Start and end in code points, end excluded.")
+    tuple[StrictInt, StrictInt],
+    BeforeValidator(_as_pair),
+    Field(description="Start and end in code points, end excluded."),
 ]
 MentionKinds = Literal["all", "names"]
 

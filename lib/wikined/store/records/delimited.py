@@ -63,7 +63,10 @@ def _find_header(path: Path, top: list[Line], needed: Sequence[str]) -> _Header:
     fitting = [reading for reading in readings if not set(reading.names).isdisjoint(needed)]
     if fitting:  # cut at another separator, a row's prose could pass for a header
         separator = fitting[0].separator
-        fitting = [one for one in fitting if separator in (one.separator, _NO_SEPARATOR)]
+        if separator == _NO_SEPARATOR:  # under a lone "text", ", text," is part of a sentence
+            fitting = [one for one in fitting if not one.padded]
+        else:
+            fitting = [one for one in fitting if separator == one.separator]
     header = max(fitting or readings[: len(_SEPARATORS)], key=lambda reading: len(reading.names))
     if not is_utf8("".join(header.names)):
         raise fault(path, header.line, NOT_UTF8)
@@ -84,6 +87,12 @@ def _as_header(number: int, line: str, separator: str) -> _Header:
     return _Header(number, names, separator if len(cells) > 1 else _NO_SEPARATOR, padded)
 
 
+def _are_whole_rows(lines: list[Line], header: _Header) -> bool:
+    """Whether two quotes that happen to pair up have joined these rows of a TSV file."""
+    tabs = len(header.names) - 1
+    return header.separator == "\t" and all(line.count("\t") == tabs for _, line in lines)
+
+
 def _rows(lines: Iterator[Line], header: _Header) -> Iterator[tuple[int, list[str] | csv.Error]]:
     """Each row with its first line. A stray quote costs that line, not those that it swallowed."""
     taken: list[Line] = []
@@ -99,6 +108,8 @@ def _rows(lines: Iterator[Line], header: _Header) -> Iterator[tuple[int, list[st
             for cells in csv.reader(
                 feed(), delimiter=header.separator, skipinitialspace=header.padded, strict=True
             ):
+                if len(taken) > 1 and _are_whole_rows(taken, header):
+                    raise csv.Error
                 yield taken[0][0], cells
                 taken.clear()
             return

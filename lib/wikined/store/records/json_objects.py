@@ -14,6 +14,7 @@ from wikined.store.records.record import Record, named_fields
 
 _CHUNK = 1 << 20
 _SPACE = re.compile(r"\s*")
+_ARRAY_OF_NO_OBJECT = re.compile(r"\s*+\[\s*+[^{\]]++\]\s*+\Z")  # a faulty first line
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _ONE_A_LINE = 'each line must be one JSON object, such as {"id": 1, "text": "..."}'
 _TOO_LARGE = "the JSON is nested too deeply, or holds too long a number"
@@ -26,7 +27,8 @@ def read_json(path: Path) -> Iterator[Record | InputError]:
         number, opening = 1, file.readline(_CHUNK)
         while opening.isspace():
             number, opening = number + 1, file.readline(_CHUNK)
-        if opening.lstrip().startswith("[") or opening.strip() == "{":
+        is_array = opening.lstrip().startswith("[") and not _ARRAY_OF_NO_OBJECT.match(opening)
+        if is_array or opening.strip() == "{":
             yield from _Values(path, file, opening, number).records()
             return
         if not opening.endswith(("\n", "\r")):

@@ -23,5 +23,7 @@ def read_parquet(path: Path, needed: Sequence[str]) -> Iterator[Record | InputEr
             rows = (row for batch in batches for row in batch.to_pylist())
             for number, row in enumerate(rows, 1):
                 yield Record(named_fields(row), path, "row", number)
+    except OverflowError as error:
+        raise InputError(f"{path} has a column that cannot be read: {error}") from None
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise InputError(f"{path} is not a whole Parquet file: {error}") from None
