@@ -14,7 +14,8 @@ from contextlib import suppress
 import httpx
 from timing import ROOT, hardware, seconds
 
-sys.path[:0] = [str(ROOT / "tests"), str(ROOT / "tests/server")]
+sys.path.insert(0, str(ROOT / "tests"))
+sys.path.insert(0, str(ROOT / "tests/server"))
 from serving import serving
 
 from wikined.datasets.nif import NIF
@@ -45,9 +46,9 @@ WORST = {
 
 def send(address: str, route: str, body: str) -> None:
     headers = {"Content-Type": "text/turtle" if route == "/nif" else "application/json"}
-    with httpx.Client(timeout=_SECONDS_FOR_EACH, trust_env=False) as client:
-        with suppress(httpx.TimeoutException):
-            client.post(address + route, content=body, headers=headers).raise_for_status()
+    client = httpx.Client(timeout=_SECONDS_FOR_EACH, trust_env=False)
+    with client, suppress(httpx.TimeoutException):
+        client.post(address + route, content=body, headers=headers).raise_for_status()
 
 
 def main() -> None:
