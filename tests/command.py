@@ -35,8 +35,10 @@ def run(program, *arguments, check=True, cwd=None, input=None, env=None):
     return result
 
 
-def wikined(*arguments, **options):
-    return run("wikined", *arguments, **options)
+def wikined(*arguments, env=None, **options):
+    # Starting workers would take longer than the toy wiki's stages do.
+    threads = {"WIKINED_THREADS": "1"} if arguments[:1] == ("build",) else {}
+    return run("wikined", *arguments, env=threads | (env or {}), **options)
 
 
 def build(dump, out, *settings, until=None, **options):

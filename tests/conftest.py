@@ -13,6 +13,7 @@ from stages_in_process import build_model
 
 # The tests start hundreds of processes, and each would otherwise compile the library again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin in each of them
 
 _SLOW_FIXTURES = {"toy_project", "cluster", "outside_data"}
 _SLOW_FILES = {"test_build_command.py", "test_other_inputs.py", "test_compile_cache.py"}
@@ -39,7 +40,7 @@ def toy_project(request, tmp_path_factory):
     if earlier := os.environ.get("WIKINED_TOY_PROJECT"):
         return Path(earlier)
     project = tmp_path_factory.mktemp("toy") / "project"
-    build(request.getfixturevalue("toy_dump"), project, env={"WIKINED_THREADS": "1"})
+    build(request.getfixturevalue("toy_dump"), project)
     return project
 
 

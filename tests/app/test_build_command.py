@@ -206,7 +206,7 @@ def test_several_dumps_inside_another_repository_with_no_git_identity(tmp_path):
     second = toy_wiki.write_dump(folder / "a 'second'.xml.bz2", seed=1)
     anonymous = {"GIT_CONFIG_GLOBAL": "/dev/null", "GIT_CONFIG_NOSYSTEM": "1"}
     arguments = [first.name, second.name, "--out", "out", "--until", "extract"]
-    wikined("build", *arguments, cwd=folder, env=anonymous)
+    wikined("build", *arguments, cwd=folder, env=anonymous | {"WIKINED_THREADS": "2"})
 
     titles = pq.read_table(folder / "out/artifacts/articles")["title"].to_pylist()
     pages = toy_wiki.pages(0) + toy_wiki.pages(1)

@@ -53,7 +53,7 @@ def test_inputs_can_be_added_and_removed_without_training_again(toy_project, tmp
     (tmp_path / "my set.jsonl").write_text(json.dumps(labelled))
 
     inputs = ["--page-props", "page_props.sql", "-S", "++datasets.mine=my set.jsonl"]
-    added = wikined("build", "--out", project, *inputs, cwd=tmp_path)
+    added = wikined("build", "--out", project, *inputs, "--until", "evaluate", cwd=tmp_path)
     assert not re.search("Running stage '(embed|rank@wikipedia)'", added.stdout)
     assert first_mention(project / "model", text)["wikidata_id"] == "Q313"
     assert json.loads((project / "metrics/mine.json").read_text())["test"]["micro"] == 1

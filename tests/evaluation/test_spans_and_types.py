@@ -4,8 +4,10 @@ import json
 import shutil
 
 import pytest
+from ruamel.yaml import YAML
 
 from command import wikined
+from stages_in_process import run_stage
 from toy_wiki import context, sentence_about
 from wikined import Linker
 from wikined.evaluation.labelled import evaluate_path, link_labelled, marked_mentions
@@ -13,6 +15,7 @@ from wikined.evaluation.outcomes import Outcome, RawCounts, SpanCounts
 from wikined.evaluation.report.tables import spans_and_types
 from wikined.evaluation.scores import score
 from wikined.linking.documents import Document, ListedCandidate
+from wikined.store.params import read_params
 
 TEXT = sentence_about("Venus", "sky")
 VENUS, WELL = [0, 5], [9, 13]
@@ -86,7 +89,12 @@ def test_a_set_of_spans_alone_can_be_a_data_set_of_a_build(toy_project, tmp_path
     project = shutil.copytree(toy_project, tmp_path / "project", symlinks=True)
     record = {"text": TEXT, "spans": [VENUS, WELL], "types": ["LOC", None]}
     path = write_set(tmp_path / "set.jsonl", record, record | {"split": "train"})
-    wikined("build", "--out", project, "-S", f"++datasets.spans={path}")
+    params = read_params(project / "params.yaml")
+    params["datasets"]["spans"] = str(path)
+    YAML().dump(params, project / "params.yaml")
+    for stage in ("documents", "tune_finder", "features", "rank", "evaluate", "rank_study"):
+        run_stage(project, stage, "spans")
+    run_stage(project, "report")
     scores = json.loads((project / "metrics/spans.json").read_text())["test"]
     assert (scores["mentions"], scores["micro"], scores["span_recall"]) == (0, None, 0.5)
     assert "Span F1" in (project / "report.html").read_text()
