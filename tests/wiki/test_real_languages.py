@@ -10,7 +10,7 @@ from command import build, wikined
 @pytest.mark.parametrize(
     ("dump", "text", "name", "title"),
     [
-        ("ltgwiki-complete.xml.bz2", "Rēzekne irā mīsts Latgolā.", "Rēzekne", "Rēzne"),
+        ("ltgwiki-complete.xml.bz2", "Rēzne irā mīsts Latgolā.", "Latgolā", "Latgola"),
         ("elwikivoyage.xml.bz2", "Η Αθήνα είναι η πρωτεύουσα της Ελλάδας.", "Αθήνα", "Αθήνα"),
         ("jawiki-cut-off.xml.bz2", "この漫画はフランスでも出版された。", "フランス", "フランス"),
     ],
