@@ -79,7 +79,7 @@ def add_vectors_and_trees(model: Path, donor: Path, words: int, entities: int, d
     noise = np.random.default_rng(0).standard_normal(words + entities + dim - 1, np.float32)
     vectors = np.lib.stride_tricks.sliding_window_view(noise, dim)
     write_vectors(model, vectors, words, projection=np.eye(dim, dtype=np.float32))
-    for name in ("finder", "rankers/wikipedia"):
+    for name in ("finder", "tuned_finders/wikipedia", "rankers/wikipedia"):
         copy_part(open_part(donor, name), model, name, PARTS)
 
 
