@@ -2,6 +2,9 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
+# The installs leave compiling to the first import, whose result must be kept.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test test-quick lint deps pins
 
 # Build a model from the default excerpt, show its scores, and link a sentence.

@@ -6,23 +6,20 @@ Names are compared by TF-IDF over their character 2- and 3-grams. Labelled menti
 """
 
 import argparse
-import json
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-
-def records(path: Path) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in path.read_bytes().splitlines()]
+from wikined.store.records import read_records
+from wikined.wiki.catalogue import read_entries
 
 
 def mentions(path: Path) -> list[tuple[str, str]]:
     """The words and the gold id of each span."""
     return [
         (record["text"][start:end], gold)
-        for record in records(path)
+        for record, *_ in read_records(path, ["text"])
         for (start, end), gold in zip(record["spans"], record["entities"], strict=True)
     ]
 
@@ -37,8 +34,8 @@ def main() -> None:
     args = parser.parse_args()
 
     named = [pair for path in args.labels for pair in mentions(path)]
-    for row in records(args.catalogue):
-        named += [(name, row["id"]) for name in (row["title"], *row.get("aliases", ()))]
+    for row in read_entries([args.catalogue]):
+        named += [(name, row["id"]) for name in (row["title"], *row["aliases"])]
     names, entries = zip(*named, strict=True)
     asked, gold = zip(*mentions(args.test), strict=True)
     grams = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 3))

@@ -45,11 +45,9 @@ def main() -> None:
             gold = {pair for pair in zip(one.spans, one.entities, strict=True) if pair[1]}
             mentions = linker.link(one.text, name_spans(nlp(one.text)))
             links = {((m.start, m.end), m.entity) for m in mentions if m.entity}
-            right, linked, marked = (
-                right + len(links & gold),
-                linked + len(links),
-                marked + len(gold),
-            )
+            right += len(links & gold)
+            linked += len(links)
+            marked += len(gold)
         print(f"{path}: link F1 {2 * right / (linked + marked):.1%}")
 
 

@@ -47,8 +47,8 @@ def read_word_pairs(path: Path) -> list[WordPair]:
     columns = None
     for number, line in lines:
         if _is_comment(line):  # which may be the header, if it names both words
-            names = _cells(_NUMBERED.sub(r"\1", line.lstrip('# "')), delimiter)
-            if not pairs and sum(bool(_WORD_NAME.fullmatch(name)) for name in names) == 2:
+            names = _header_cells(line.lstrip('# "'), delimiter)
+            if not pairs and _names_both_words(names):
                 columns = _columns(path, number, names)
             continue
         cells = _cells(line, delimiter)
@@ -58,7 +58,7 @@ def read_word_pairs(path: Path) -> list[WordPair]:
             hint = "" if pairs else "; if it is a heading, put # before it"
             raise fault(path, number, f"expected two words and a score, not {line[:80]!r}{hint}")
         else:
-            columns = _columns(path, number, _cells(_NUMBERED.sub(r"\1", line), delimiter))
+            columns = _columns(path, number, _header_cells(line, delimiter))
     if not pairs:
         raise fault(path, 1, "no line has two words and a score")
     return pairs
@@ -86,6 +86,14 @@ def _cells(line: str, delimiter: str) -> list[str]:
     """The cells of a line, without empty ones at either end."""
     row = next(csv.reader([line.strip(delimiter)], delimiter=delimiter, skipinitialspace=True))
     return [cell.strip() for cell in row]
+
+
+def _header_cells(line: str, delimiter: str) -> list[str]:
+    return _cells(_NUMBERED.sub(r"\1", line), delimiter)
+
+
+def _names_both_words(cells: list[str]) -> bool:
+    return sum(bool(_WORD_NAME.fullmatch(cell)) for cell in cells) == 2
 
 
 def _fit(rows: list[list[str]]) -> int:
@@ -137,5 +145,6 @@ def _is_heading(cells: list[str]) -> bool:
     if len(cells) < 3:
         return len(cells) == 1
     numbered = cells[0].endswith("1") and cells[1].endswith("2")
-    named = sum(bool(_WORD_NAME.fullmatch(cell)) for cell in cells) == 2
-    return numbered or named or any(_SCORE_NAME.search(cell) for cell in cells[2:])
+    return (
+        numbered or _names_both_words(cells) or any(_SCORE_NAME.search(cell) for cell in cells[2:])
+    )

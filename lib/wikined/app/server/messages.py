@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from wikined.app.server.limits import MAX_DOCUMENTS, MAX_SPANS
 from wikined.embedding.lookup import Neighbor
 from wikined.linking.results import Mention
+from wikined.store.records import whole_number
 
 
 def _whole_characters(text: str) -> str:
@@ -22,7 +23,7 @@ def _as_pair(span: object) -> object:
     if isinstance(span, dict) and {"start", "end"} <= span.keys():
         span = [span["start"], span["end"]]
     if isinstance(span, list) and len(span) == 2:
-        return [int(one) if isinstance(one, float) and one.is_integer() else one for one in span]
+        return [whole_number(one) if isinstance(one, float) else one for one in span]
     return span
 
 

@@ -123,10 +123,11 @@ class Templates:
         words = None
         # Alone and without arguments, it is a notice that reads the same on every page.
         if template.definition is not None and (not stands_alone or "|" in body):
-            words = self._by_definition(template.definition, body, page)
+            arguments = _arguments(body)
+            words = self._by_definition(template.definition, arguments, body, page)
             if words and stands_alone and words.lstrip().startswith(":"):  # "See also: ..."
                 return None
-            if words and stands_alone and not _shows_an_argument(words, _arguments(body)):
+            if words and stands_alone and not _shows_an_argument(words, arguments):
                 words = None  # such as "Show the map"
         if template.rule is not None and (words is None or UNKNOWN in words):
             arguments = {name: value.strip() for name, value in _arguments(body).items()}
@@ -134,8 +135,9 @@ class Templates:
             return self._by_rule(template.rule, arguments, body, is_rule=True)
         return words
 
-    def _by_definition(self, definition: Nodes, body: str, page: PageTemplates) -> str | None:
-        arguments = _arguments(body)
+    def _by_definition(
+        self, definition: Nodes, arguments: dict[str, str], body: str, page: PageTemplates
+    ) -> str | None:
         steps = min(limits.STEPS_FOR_A_CALL, page.steps)
         self._expander.allow(steps, 2 * len(body) + limits.GROWTH_OF_A_CALL)
         try:
