@@ -144,6 +144,16 @@ def test_only_a_whole_checkpoint_of_the_same_run_is_used(tmp_path, capsys, chang
     np.testing.assert_array_equal(vectors, train(data, params, tmp_path / "fresh").vectors)
 
 
+def test_a_frequent_word_does_not_diverge_in_the_wide_windows_of_the_paper(tmp_path):
+    data = planted_data()
+    tokens = data.corpus.tokens
+    tokens[np.random.default_rng(0).random(len(tokens)) < 0.1] = 0
+    data = data._replace(word_counts=np.bincount(tokens, minlength=WORDS + 1))
+    wide = settings(dim=100, window=10, negatives=30, shrink_window=False, epochs=5)
+    words = train(data, wide, tmp_path).vectors[:WORDS]
+    assert nearest_shares_topic(words, words) > 0.95
+
+
 @pytest.mark.parametrize("rate", [1.0, 100.0])
 def test_divergence_stops_training(tmp_path, rate):
     with pytest.raises(InputError, match=r"diverged in epoch 1; lower embed\.learning_rate"):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wikined.embedding.kernel import LARGEST_GRADIENT, Tiles, train_tiles
+from wikined.embedding.kernel import LARGEST_GRADIENT, LARGEST_PUSH, Tiles, train_tiles
 from wikined.embedding.matrix import row_width
 
 # dim, inputs, positives, negatives: every remainder of every block size, and more than 32 rows
@@ -37,6 +37,9 @@ def reference(matrix, tiles, rate):
                     chance = 1 / (1 + np.exp(-sign * old[v] @ old[outputs[j]]))
                     loss -= np.log(chance)
                     steps[i, j] += rate * sign * (1 - chance)
+        if tiles.positives > 1:
+            away = steps[:, tiles.positives :]
+            away /= np.maximum(-away.sum(axis=1, keepdims=True) / LARGEST_PUSH, 1)
         steps *= min(1, rate * LARGEST_GRADIENT / np.linalg.norm(steps))  # cuts the larger SIZES
         np.add.at(matrix, inputs, steps @ old[outputs])
         np.add.at(matrix, outputs, steps.T @ old[inputs])

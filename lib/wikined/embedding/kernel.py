@@ -16,6 +16,10 @@ _RUNAWAY_SCORE = 1000.0  # sound training stays below a tenth of this
 # A tile's steps all start from the same values. Where its rows are alike, as in a long list, they
 # add up, overshoot, and feed on each other. So a tile's gradient is clipped to this norm.
 LARGEST_GRADIENT = 20.0
+# In a text tile, an input steps away from each negative once for each of its pairs. If many
+# negatives score high, as against a vector that is still zero, that throws it far past its place.
+# So an input's steps away from the negatives add up to this at most.
+LARGEST_PUSH = 0.2
 
 
 class Tiles(NamedTuple):
@@ -78,9 +82,22 @@ def _train(
                 loss = losses[0 if inputs[i] < word_count else 1]
                 _add_loss(scores[i, : len(outputs)], pairs[i], tiles.positives, loss)
         scores_to_steps(scores, pairs, tiles.positives, len(outputs), rate)
+        if tiles.positives > 1:
+            _limit_pushes(scores, len(inputs), tiles.positives, len(outputs))
         _clip(scores, len(inputs), len(outputs), LARGEST_GRADIENT * rate)
         next_outputs, random = tiles.outputs[after], random_bits(state)
         apply_steps(matrix, dim, inputs, outputs, scores, saved, next_inputs, next_outputs, random)
+
+
+@compiled(_nrt=False, fastmath=True)
+def _limit_pushes(steps: Array, height: int, positives: int, width: int) -> None:
+    for i in range(height):
+        away, push = steps[i, positives:width], np.float32(0)
+        for j in range(len(away)):
+            push -= away[j]
+        if push > LARGEST_PUSH:
+            for j in range(len(away)):
+                away[j] *= np.float32(LARGEST_PUSH) / push
 
 
 @compiled(_nrt=False, fastmath=True)
