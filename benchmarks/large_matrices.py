@@ -1,10 +1,12 @@
 """Train on a generated corpus whose V and U each pass 2**31 numbers, and check the last rows.
 
 The text and the links have planted topics, and mention only the very last entities. The defaults
-need 18 GB of memory, or else of disk, and 9 GB of disk for the saved vectors.
+are the paper's size. They need 15 GB of memory, or else of disk, and 14 GB of disk for the saved
+vectors.
 """
 
 import argparse
+import resource
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -51,9 +53,9 @@ def generate(entities: int, pages: int) -> TrainingData:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--entities", type=int, default=4_300_000)
+    parser.add_argument("--entities", type=int, default=7_100_000)
     parser.add_argument("--dim", type=int, default=500)
-    parser.add_argument("--bits", type=int, choices=[16, 32], default=32)
+    parser.add_argument("--bits", type=int, choices=[16, 32], default=16)
     parser.add_argument("--pages", type=int, default=2000)
     parser.add_argument("--scratch", type=Path, help="a folder on a disk with room")
     args = parser.parse_args()
@@ -79,8 +81,9 @@ def main() -> None:
                 pass
         write_vectors(model, train(data, params, model / "work").vectors, WORDS)
         saved = time.perf_counter()
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
         vectors = Vectors(model)
-        print(f"trained and saved in {saved - started:.0f} s")
+        print(f"trained and saved in {saved - started:.0f} s, with at most {peak / 1e9:.1f} GB")
         print(f"opened in {(time.perf_counter() - saved) * 1000:.1f} ms")
 
         last = vectors.entities[-USED_ENTITIES:]
