@@ -1,16 +1,16 @@
 """The files that `dump` names: finding them, checking them, and dividing them into shards."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
 
 from wikined.store.batches import batched
 from wikined.store.errors import InputError
-from wikined.store.parallel.shards import map_light
+from wikined.store.parallel.shards import in_groups, map_light
 from wikined.wiki import own_pages
 from wikined.wiki.articles import Page
 from wikined.wiki.dump import files as dump_files
@@ -105,32 +105,37 @@ def language_of(files: Iterable[Path]) -> str:
 def check_dump(dump: Path, params: ExtractParams) -> Sources:
     """Read the start and the end of each file, and refuse whatever can be known to fail."""
     paths = [path.absolute() for path in source_files(dump)]
-    found = dict(zip(paths, map_light(partial(_header, params.language), paths), strict=True))
+    read = map_light(partial(_headers, params.language), in_groups(paths))
+    found = dict(zip(paths, chain.from_iterable(read), strict=True))
     site = _common_site(found) or Site(params.language or "en", case_sensitive=True)
     headers = {path: header and replace(header, site=site) for path, header in found.items()}
-    files = [
-        Sources(site, {path: header}, params.allow_cut_off) for path, header in headers.items()
-    ]
-    list(map_light(_check_file, files))
+    groups = in_groups(list(headers.items()))
+    list(map_light(partial(_check_files, site, params.allow_cut_off), groups))
     return Sources(site, headers, params.allow_cut_off)
 
 
-def _header(language: str | None, path: Path) -> Header | None:
-    return None if _is_own(path) else read_header(path, language)
+def _headers(language: str | None, paths: Sequence[Path]) -> list[Header | None]:
+    return [None if _is_own(path) else read_header(path, language) for path in paths]
 
 
-def _check_file(sources: Sources) -> None:
-    [(path, header)] = sources.headers.items()
+def _check_files(
+    site: Site, allow_cut_off: bool, files: Sequence[tuple[Path, Header | None]]
+) -> None:
+    for path, header in files:
+        _check_file(path, header, site, allow_cut_off)
+
+
+def _check_file(path: Path, header: Header | None, site: Site, allow_cut_off: bool) -> None:
     if header is None:
         records = (record for record, _ in own_pages.read_records(path))
-        list(own_pages.read_own_pages(path, sources.site, islice(records, _PAGES_TO_TRY)))
+        list(own_pages.read_own_pages(path, site, islice(records, _PAGES_TO_TRY)))
         return
     if are_stubs(islice(split_pages(read_chunks(path)), _PAGES_TO_TRY)):
         raise InputError(
             f"{path} is a stub dump, which lists pages without their text; "
             "take the file named pages-articles"
         )
-    if not sources.allow_cut_off and compression(path) != "gzip":
+    if not allow_cut_off and compression(path) != "gzip":
         _check_closed(path, read_tail(path))
 
 
