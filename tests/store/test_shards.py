@@ -9,7 +9,7 @@ import pytest
 import shard_tasks as tasks
 
 from wikined.store.errors import InputError
-from wikined.store.parallel.shards import map_shards
+from wikined.store.parallel.shards import map_light, map_shards
 
 
 @pytest.fixture(autouse=True)
@@ -64,6 +64,14 @@ def test_one_shard_or_one_thread_needs_no_worker(monkeypatch):
     assert list(map_shards(tasks.process_id, iter([1]), "label")) == [os.getpid()]
     monkeypatch.setenv("WIKINED_THREADS", "1")
     assert set(map_shards(tasks.process_id, range(3))) == {os.getpid()}
+
+
+@pytest.mark.parametrize(
+    ("shards", "files_each", "in_parent"), [(3, 64, True), (65, 1, False), (3, 65, False)]
+)
+def test_light_work_goes_to_workers_if_it_has_many_shards_or_files(shards, files_each, in_parent):
+    processes = set(map_light(tasks.process_id, range(shards), files_each=files_each))
+    assert (os.getpid() in processes) == in_parent
 
 
 def test_a_function_of_the_running_script_can_be_mapped(tmp_path):

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow.parquet as pq
 
 from wikined.kb.entities import EntityTable
-from wikined.kb.redirects import RedirectHashes
+from wikined.kb.redirects import RedirectHashes, redirect_groups
 from wikined.linking.documents import SPLITS, Document
 from wikined.store.arrays import Array
 from wikined.store.parallel.shards import in_groups, map_light
@@ -44,7 +44,8 @@ def read_held_out(
 def _disambiguation_titles(articles: Path, redirects: Path) -> set[int]:
     """The hashes of the titles of disambiguation pages, and of the redirects to them."""
     marked = map_light(_marked_titles, in_groups(shard_paths(articles.absolute())))
-    titles, hashes = np.concatenate(list(marked)), RedirectHashes.read(redirects)
+    titles = np.concatenate(list(marked))
+    hashes = RedirectHashes.read(redirect_groups(redirects))
     return {*titles.tolist(), *hashes.titles[np.isin(hashes.targets, titles)].tolist()}
 
 

@@ -63,8 +63,8 @@ def build_dictionary(
         write_part(model, "dictionary", ["entities"], facts) as folder,
     ):
         entity_counts = np.zeros(len(entities), np.int64)
-        gather = partial(_gather_pages, model.absolute(), scratch)
-        for linked, counts in map_light(gather, in_groups(shards), "anchors"):
+        gather, groups = partial(_gather_pages, model.absolute(), scratch), in_groups(shards)
+        for linked, counts in map_light(gather, groups, "anchors"):
             entity_counts[linked] += counts
         np.save(folder / "entity_counts.npy", entity_counts)
         facts["anchors"] = int(entity_counts.sum())
@@ -73,7 +73,8 @@ def build_dictionary(
         ranges = [
             one for table in (*_TABLES, "phrases") for one in KeyRange.covering(scratch / table)
         ]
-        merged = map_light(partial(_merge, folder.absolute()), ranges, "names")
+        merge = partial(_merge, folder.absolute())
+        merged = map_light(merge, ranges, "names", files_each=len(groups))  # a run of each group
         phrases = (folder / "phrases").absolute()
         for table, pairs in groupby(
             zip(ranges, merged, strict=True), lambda pair: pair[0].folder.name

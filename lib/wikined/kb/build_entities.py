@@ -43,11 +43,12 @@ def build_entities(
     """Write the part `entities` and the table of pages, and return the part's facts."""
     page_keys, with_page, roles = _split_pages(articles, split, pages)
     pa.default_memory_pool().release_unused()  # NumPy cannot use what Arrow keeps
-    hashes = RedirectHashes.read(redirects)
+    redirect_files = redirect_groups(redirects)
+    hashes = RedirectHashes.read(redirect_files)
     chains = Redirects(hashes, page_keys)
     with scratch_folder(work) as scratch:
         shards = read_kb_shards(articles, pages)
-        pageless, min_links = _pageless(shards, page_keys, chains, redirects, params, scratch)
+        pageless, min_links = _pageless(shards, page_keys, chains, redirect_files, params, scratch)
     titles = pa.concat_arrays([*with_page["title"].cast(pa.large_string()).chunks, pageless])
     page_ids = np.full(len(titles), -1, np.int64)
     page_ids[: len(with_page)] = with_page["page_id"].fill_null(-1).to_numpy()
@@ -105,7 +106,7 @@ def _pageless(
     shards: list[KbShard],
     page_keys: Array,
     chains: Redirects,
-    redirects: Path,
+    redirect_files: list[Sequence[Path]],
     params: EntitiesParams,
     scratch: Path,
 ) -> tuple[pa.Array, int]:
@@ -127,7 +128,7 @@ def _pageless(
     wanted = keys[counts >= min_links]
     save_array(scratch / _WANTED, wanted)
     columns = [([scratch / group[0].path.name], "title") for group in groups]
-    columns += [(list(paths), "target") for paths in redirect_groups(redirects)]
+    columns += [(list(paths), "target") for paths in redirect_files]
     return spell_out(wanted, map_light(partial(_spellings, scratch), columns)), min_links
 
 

@@ -24,10 +24,10 @@ class RedirectHashes(NamedTuple):
     targets: Array
 
     @classmethod
-    def read(cls, folder: Path) -> "RedirectHashes":
-        """From a folder of redirects."""
+    def read(cls, files: list[Sequence[Path]]) -> "RedirectHashes":
+        """From the `redirect_groups` of a folder."""
         empty = cls(*np.empty((3, 0), np.uint64))
-        groups = map_light(_hashes, redirect_groups(folder))
+        groups = map_light(_hashes, files)
         return cls(*map(np.concatenate, zip(empty, *groups, strict=True)))
 
 

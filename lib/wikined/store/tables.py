@@ -1,6 +1,7 @@
 """Parquet files, and folders of them."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 from pathlib import Path
 
 import pyarrow as pa
@@ -11,7 +12,8 @@ from wikined.store.atomic import atomic_file
 
 def shard_paths(folder: Path) -> list[Path]:
     """The finished shards of a folder, in order."""
-    return sorted(folder.glob("[!.]*.parquet"))
+    # Paths themselves are slow to compare.
+    return sorted(folder.glob("[!.]*.parquet"), key=attrgetter("name"))
 
 
 def read_column(paths: Iterable[Path], name: str) -> pa.Array:

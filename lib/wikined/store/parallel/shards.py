@@ -35,10 +35,18 @@ def map_shards(
 
 
 def map_light(
-    function: Callable[[Shard], Result], shards: Sequence[Shard], label: str | None = None
+    function: Callable[[Shard], Result],
+    shards: Sequence[Shard],
+    label: str | None = None,
+    *,
+    files_each: int = 1,
 ) -> Iterator[Result]:
-    """`map_shards` for brief work that mostly runs without the GIL: a few shards go to threads."""
-    if len(shards) > _MOST_SHARDS_FOR_THREADS or os.environ.get("WIKINED_SCHEDULER", "").strip():
+    """`map_shards` for brief work that mostly runs without the GIL: a few shards go to threads.
+
+    Opening a file holds the GIL, so calls that each open many files go to workers too.
+    """
+    is_light = max(len(shards), files_each) <= _MOST_SHARDS_FOR_THREADS
+    if not is_light or os.environ.get("WIKINED_SCHEDULER", "").strip():
         yield from map_shards(function, shards, label)
         return
     threads = ThreadPoolExecutor(min(thread_count(), _MOST_THREADS))
@@ -71,13 +79,14 @@ def _results(function: Callable[[Shard], Result], stream: Iterator[Shard]) -> It
 
 
 def _on_pool(function: Callable[[Shard], Result], shards: Iterable[Shard]) -> Iterator[Result]:
-    job, workers, threads = Job(), Workers(), ThreadPoolExecutor(thread_count())
+    cores = thread_count()
+    job, workers, threads = Job(), Workers(), ThreadPoolExecutor(cores)
 
     def submit(shard: Shard) -> Future[bytes]:
         return threads.submit(workers.run, job, pack(function, shard))
 
     try:
-        yield from in_order(submit, shards, thread_count)
+        yield from in_order(submit, shards, lambda: cores)
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
         workers.stop(job)
