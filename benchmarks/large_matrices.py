@@ -1,8 +1,8 @@
 """Train on a generated corpus whose V and U each pass 2**31 numbers, and check the last rows.
 
 The text and the links have planted topics, and mention only the very last entities. The defaults
-are the paper's size. They need 15 GB of memory, or else of disk, and 14 GB of disk for the saved
-vectors.
+are the paper's size. They hold 15 GB in memory if 17 GB are available, and else on disk, and the
+saved vectors take 14 GB of disk.
 """
 
 import argparse

@@ -70,3 +70,14 @@ def test_16_bits_are_chosen_when_32_do_not_fit_and_kept_after_an_interruption(
     np.testing.assert_array_equal(train(DATA, params, tmp_path).vectors, unbroken)
     said = capsys.readouterr().err
     assert "in 16 bits" in said and "going on from a checkpoint" in said
+
+
+@pytest.mark.parametrize(
+    ("gibibytes", "bits", "in_memory"),
+    [(15, 16, False), (16, 16, True), (32, 16, True), (33, 32, True)],
+)
+def test_where_the_papers_matrices_lie(monkeypatch, tmp_path, gibibytes, bits, in_memory):
+    monkeypatch.setattr(cost, "available_memory", lambda: gibibytes << 30)
+    monkeypatch.setattr(cost, "_free_disk", lambda _: 10**12)
+    plan = cost.plan_cost(7_100_000, 500, "auto", tmp_path)
+    assert (plan.bits, plan.in_memory) == (bits, in_memory)

@@ -153,8 +153,9 @@ def test_nearest_rows_are_exact(count):
     rows, found = zip(*nearest_rows(matrix, norms, matrix[64], count, without=[64]), strict=True)
     assert found == pytest.approx(sorted(cosines.values(), reverse=True)[:count], abs=1e-6)
     assert found == pytest.approx([cosines[row] for row in rows], abs=1e-6)
-    with pytest.raises(InputError, match="at least 1"):
-        nearest_rows(matrix, norms, matrix[64], 0)
+    for wrong in (0, 2.0, "2", None):
+        with pytest.raises(InputError, match="at least 1"):
+            nearest_rows(matrix, norms, matrix[64], wrong)
 
 
 @pytest.mark.parametrize("format", ["word2vec", "word2vec-binary"])

@@ -64,6 +64,19 @@ def test_a_whole_table_is_not_taken_for_its_column_names(linker, table):
         list(linker.link_many(table))
 
 
+def test_the_columns_of_an_arrow_table_are_linked(linker):
+    table = pa.table({"text": TEXTS, "spans": [[{"start": 0, "end": 2}]] * len(TEXTS)})
+    assert list(linker.link_many(table["text"])) == list(linker.link_many(TEXTS))
+    pairs = zip(table["text"], table["spans"], strict=True)
+    assert list(linker.link_many(pairs)) == [linker.link(text, [(0, 2)]) for text in TEXTS]
+
+
+@pytest.mark.parametrize("threshold", ["0.5", [0.5], 5])
+def test_a_threshold_that_is_no_fraction_is_refused(linker, threshold):
+    with pytest.raises(InputError, match="from 0 to 1"):
+        linker.link(TEXTS[0], threshold=threshold)
+
+
 def test_spans_as_other_tools_write_them(linker):
     wanted = linker.link(TEXTS[0], [(0, 7)])
     for spans in ([{"start": 0, "end": 7}], [[0.0, 7.0]], np.array([[0, 7]], np.float32)):

@@ -14,6 +14,7 @@ from wikined.store.parallel.limits import memory_limit
 
 _SMALL_WIKI_ROWS = 10_000
 _MEMORY_SHARE = 0.85  # the rest is for the corpus's pages and for other programs
+_ENOUGH_TO_SPARE = 2 * 10**9  # bytes; little room for those is still faster than V and U on disk
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,11 @@ class Cost:
 
 def plan_cost(rows: int, dim: int, bits: int | Literal["auto"], folder: Path) -> Cost:
     """What `rows` words and entities need. Raises InputError if `folder`'s disk is too small."""
-    numbers, memory = 2 * rows * row_width(dim), _MEMORY_SHARE * available_memory()
+    numbers, memory = 2 * rows * row_width(dim), available_memory()
     if bits == "auto":
-        bits = 32 if 4 * numbers <= memory else 16
+        bits = 32 if 4 * numbers <= _MEMORY_SHARE * memory else 16
     matrices = numbers * bits // 8
-    in_memory = matrices <= memory
+    in_memory = matrices <= max(_MEMORY_SHARE * memory, memory - _ENOUGH_TO_SPARE)
     # A checkpoint stays until the next is whole. The finished vectors are no larger than one.
     cost = Cost(bits, matrices, matrices * (2 if in_memory else 3), in_memory)
     free = _free_disk(folder)

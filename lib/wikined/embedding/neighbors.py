@@ -1,6 +1,7 @@
 """Exact nearest neighbours by cosine."""
 
 from collections.abc import Sequence
+from typing import SupportsIndex
 
 import numpy as np
 
@@ -15,8 +16,8 @@ def nearest_rows(
     matrix: Matrix, norms: Array, vector: Array, count: int, without: Sequence[int] = ()
 ) -> list[tuple[int, float]]:
     """The `count` best (row, cosine), ties by row. Rows of norm 0 and `without` are left out."""
-    if count < 1:
-        raise InputError(f"the number of neighbours must be at least 1, not {count}")
+    if not isinstance(count, SupportsIndex) or count < 1:
+        raise InputError(f"count must be a whole number of at least 1, not {count!r}")
     cosines = matrix @ (vector / np.linalg.norm(vector))
     with np.errstate(invalid="ignore"):
         cosines /= norms  # a zero row gives NaN, which fails every comparison

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, SupportsFloat
 
 from wikined.linking.corrections import Corrections
 from wikined.linking.documents import Document, Span
@@ -137,8 +137,8 @@ class Linker:
         self, threshold: float | None, mentions: str, unlinked: bool, types: Types
     ) -> _Options:
         threshold = DEFAULT_THRESHOLD if threshold is None else threshold
-        if not 0 <= threshold <= 1:
-            raise InputError(f"the threshold must be from 0 to 1, not {threshold}")
+        if not isinstance(threshold, SupportsFloat) or not 0 <= threshold <= 1:
+            raise InputError(f"the threshold must be from 0 to 1, not {threshold!r}")
         if mentions not in MENTIONS:
             raise InputError(f"mentions must be 'all' or 'names', not {mentions!r}")
         allowed = checked_types(types, self._layers.type_names)

@@ -124,7 +124,13 @@ def _texts_with_spans(texts: Iterable[Any]) -> Iterator[tuple[Any, Any]]:
         raise InputError(f"link_many takes a list or stream of texts, not {texts!r:.60}")
     for item in texts:
         is_pair = isinstance(item, tuple | list) and len(item) == 2
-        yield (item[0], item[1]) if is_pair else (item, None)
+        text, spans = item if is_pair else (item, None)
+        yield _from_arrow(text), _from_arrow(spans)
+
+
+def _from_arrow(value: Any) -> Any:
+    """An Arrow column yields its own scalars, not Python's values."""
+    return value.as_py() if hasattr(value, "as_py") else value
 
 
 def checked_candidates(lists: Iterable[object]) -> list[list[ListedCandidate]]:
