@@ -67,3 +67,40 @@ def test_a_home_that_cannot_be_written_to_only_costs_the_compile(source, tmp_pat
     home = tmp_path / "home"
     home.touch()  # a file, since permissions do not stop root
     assert value_and_cache_hits(source, home) == (111, 0)
+
+
+SUMS = """
+import numpy as np
+
+@compiled(_nrt=False, fastmath=True)
+def normalise(rows, width):
+    squares = np.float32(0)
+    for i in range(len(rows)):
+        for j in range(width):
+            squares += rows[i, j] * rows[i, j]
+    for i in range(len(rows)):
+        own, total = rows[i, 1:width], np.float32(0)
+        for j in range(len(own)):
+            total -= own[j]
+        for j in range(len(own)):
+            own[j] *= squares / total
+
+@compiled(_nrt=False)
+def normalise_all(blocks):
+    for width in range(2, blocks.shape[2]):
+        normalise(blocks[width], width)
+
+def outer():
+    blocks = np.random.default_rng(0).random((99, 9, 99), np.float32)
+    normalise_all(blocks)
+    return blocks.view(np.int32).sum()
+
+outer.stats = normalise_all.stats
+"""
+
+
+def test_code_from_the_cache_rounds_as_freshly_compiled_code_does(source, tmp_path):
+    (source / "own/first/caller.py").write_text(HEADER + SUMS)
+    checksum, hits = value_and_cache_hits(source, tmp_path)
+    assert hits == 0
+    assert value_and_cache_hits(source, tmp_path) == (checksum, 1)

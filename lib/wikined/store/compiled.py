@@ -23,6 +23,10 @@ _IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+)
 
 def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
     """`numba.njit` without the GIL. What it uses of its package must be imported by full name."""
+    if options.get("fastmath"):
+        # A caller holds a second copy of its callee, which may add in another order. Which copy
+        # runs depends on whether the caller came from the cache, unless the callee is inlined.
+        options["forceinline"] = True
 
     def compile_lazily(function: Callable[..., Any]) -> Any:
         dispatcher: Any = njit(nogil=True, error_model="numpy", **options)(function)
