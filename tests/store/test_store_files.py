@@ -59,6 +59,15 @@ def test_a_folder_that_a_kill_left_aside_is_put_back(tmp_path):
         assert (tmp_path / "out/earlier").is_file()
 
 
+@pytest.mark.parametrize("durable, waits", [(True, 2), (False, 0)])
+def test_only_a_durable_file_waits_for_the_disk(tmp_path, monkeypatch, durable, waits):
+    synced = []
+    monkeypatch.setattr(os, "fsync", synced.append)
+    with atomic_file(tmp_path / "out", durable=durable) as partial:
+        partial.write_text("whole")
+    assert ((tmp_path / "out").read_text(), len(synced)) == ("whole", waits)
+
+
 def test_a_folder_is_on_the_disk_before_it_gets_its_name(tmp_path, monkeypatch):
     path, was_named = tmp_path / "out", {}
     monkeypatch.setattr(

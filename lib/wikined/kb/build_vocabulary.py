@@ -107,7 +107,7 @@ def _tokenize(
 
     links = unnest(table, "links")
     link_starts, link_ends = link_spans(links, texts.offsets)
-    with atomic_file(_arrays_path(scratch, shard)) as path, path.open("wb") as file:
+    with atomic_file(_arrays_path(scratch, shard), durable=False) as path, path.open("wb") as file:
         np.savez(
             file,
             keys=keys,

@@ -26,8 +26,8 @@ def scratch_folder(path: Path) -> Iterator[Path]:
 
 
 def save_array(path: Path, array: Array) -> None:
-    """Write a `.npy` file atomically, since a task may run twice."""
-    with atomic_file(path) as partial, partial.open("wb") as file:
+    """Write a `.npy` file into a scratch folder, atomically since a task may run twice."""
+    with atomic_file(path, durable=False) as partial, partial.open("wb") as file:
         np.save(file, array)
 
 

@@ -17,16 +17,21 @@ def remove(path: Path) -> None:
 
 
 @contextmanager
-def atomic_file(path: Path) -> Iterator[Path]:
-    """Yield a hidden path beside `path`, and rename it once the block has written it."""
+def atomic_file(path: Path, *, durable: bool = True) -> Iterator[Path]:
+    """Yield a hidden path beside `path`, and rename it once the block has written it.
+
+    A file that no later run reads need not be `durable`, which saves waiting for the disk.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     # The process id keeps a retried task apart from a lost worker that is still writing.
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         yield partial
-        _sync(partial)
+        if durable:
+            _sync(partial)
         partial.replace(path)
-        _sync_folder(path.parent)
+        if durable:
+            _sync_folder(path.parent)
     finally:
         remove(partial)
 
