@@ -13,7 +13,8 @@ from tile_reference import RATE, ROWS, SIZES, check, example, reference
 
 from command import environment
 from wikined.embedding import kernel, products
-from wikined.embedding.simd import BFLOAT, FLOAT, INDEX, INT, Buffer, Emitter, Registers
+from wikined.embedding.precision import BFLOAT
+from wikined.embedding.simd import FLOAT, INDEX, INT, Buffer, Emitter, Registers
 
 ARM = "aarch64-unknown-linux-gnu"
 
@@ -46,6 +47,7 @@ def test_kernel_with_the_register_blocks_of_neon(monkeypatch):
     ("emit", "number"),
     [
         (products.emit_scores, FLOAT),
+        (products.emit_scores, BFLOAT),
         (products.emit_steps, FLOAT),
         (products.emit_updates, FLOAT),
         (products.emit_updates, BFLOAT),

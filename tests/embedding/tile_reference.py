@@ -3,7 +3,7 @@
 import numpy as np
 
 from wikined.embedding.kernel import LARGEST_GRADIENT, LARGEST_PUSH, Tiles, train_tiles
-from wikined.embedding.matrix import row_width
+from wikined.embedding.matrix import as_floats, row_width, set_floats
 
 # dim, inputs, positives, negatives: every remainder of every block size, and more than 32 rows
 SIZES = [
@@ -67,6 +67,22 @@ def check(dim, *shape):
     losses = train_tiles(matrix, dim, tiles, RATE, ROWS, phase=0)
     np.testing.assert_allclose(matrix, expected, atol=2e-4)
     np.testing.assert_allclose(losses, [expected_losses[0], (0, 0)], rtol=1e-4)
+    assert not matrix[:, dim:].any()
+    check_16_bits(dim, *shape)
+
+
+def check_16_bits(dim, *shape):
+    """One tile, so that the scores are exact. Each write may be off by one of the last bit."""
+    floats, tiles = example(dim, *shape, count=1)
+    matrix = np.empty(floats.shape, np.uint16)
+    set_floats(matrix, floats)
+    start = as_floats(matrix)
+    expected, expected_losses = reference(start, tiles, RATE)
+    losses = train_tiles(matrix, dim, tiles, RATE, ROWS, phase=0)
+    np.testing.assert_allclose(losses, [expected_losses[0], (0, 0)], rtol=1e-4)
+    writes = np.bincount([*tiles.inputs, *tiles.outputs[0]], minlength=len(matrix))[:, None]
+    last_bit = 2**-7 * np.maximum(abs(start), abs(expected)).max(axis=1, keepdims=True)
+    assert (abs(as_floats(matrix) - expected) <= writes * last_bit).all()
     assert not matrix[:, dim:].any()
 
 

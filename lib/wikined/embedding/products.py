@@ -7,9 +7,17 @@ whole cache lines. `kernel.train_tiles` shows how the three functions fit togeth
 from collections.abc import Callable
 from functools import partial
 
-from llvmlite import ir
-
-from wikined.embedding.simd import FLOAT, INDEX, INT, LINE, Buffer, Emitter, Value, generated
+from wikined.embedding.precision import Floats, precision_of
+from wikined.embedding.simd import (
+    FLOAT,
+    INDEX,
+    INT,
+    Buffer,
+    Emitter,
+    Operands,
+    Value,
+    generated,
+)
 
 _SCORE_LIMIT = 12.0  # beyond it, the logistic function is within 1e-5 of 0 or 1
 
@@ -27,16 +35,18 @@ def emit_scores(
     outputs: Buffer,
     scores: Buffer,
 ) -> None:
-    """`scores[i, j] = left[inputs[i]] . right[outputs[j]]`."""
+    """`scores[i, j] = left[inputs[i]] . right[outputs[j]]`, for two matrices of one dtype."""
     shape, builder = code.registers, code.builder
+    sweeps = precision_of(code, left).sweeps(code.vectors_in(dim))
 
     def block(first_output: Value, width: int, first_input: Value, height: int) -> None:
         vs = _rows(code, left, inputs, first_input, height)
         us = _rows(code, right, outputs, first_output, width)
-        sums = code.sum_products(
-            code.vectors_in(dim),
-            lambda k: ([code.load(v, k) for v in vs], [code.load(u, k) for u in us]),
-        )
+
+        def operands(read: Callable[[Value, Value], Value], step: Value) -> Operands:
+            return [read(v, step) for v in vs], [read(u, step) for u in us]
+
+        sums = code.sum_products(*((count, partial(operands, read)) for count, read in sweeps))
         cells = [(i, j) for i in range(shape.rows) for j in range(shape.columns)]
         totals = code.totals([sums.get(cell, code.splat(0.0)) for cell in cells])
         for i in range(height):
@@ -75,7 +85,7 @@ def emit_steps(
     negative samples, and count once for each pair of the input.
     """
     builder, lanes = code.builder, code.registers.lanes
-    integers = ir.VectorType(INT, lanes)
+    integers = code.integers
     with code.loop(code.vectors_in(output_count)) as column:
         first = builder.trunc(builder.mul(column, INDEX(lanes)), INT)
         output = builder.add(code.splat(first), integers(list(range(lanes))))
@@ -110,55 +120,55 @@ def emit_updates(
     `saved` has a row for each input's old ones. Meanwhile it fetches the next tile's rows.
     The bits of `random` decide the rounding in a matrix of 16 bits.
     """
-    builder, dither = code.builder, code.dither(random)
+    builder, stored, floats = code.builder, precision_of(code, matrix), Floats(code)
 
     def update_strip(first_column: Value, width: int) -> None:
         start = builder.mul(first_column, INDEX(code.registers.lanes))
         strip = Buffer(builder.gep(matrix.data, [start]), matrix.shape)
-        columns = [INDEX(k) for k in range(width)]
 
         def listed(ids: Buffer, index: Value) -> Value:
             return code.row(strip, code.item(ids.data, index))
+
+        def output(j: Value) -> list[Value]:
+            return stored.load(listed(outputs, j), width)
+
+        def old_input(i: Value) -> list[Value]:
+            return floats.load(code.row(saved, i), width)
 
         def add_product(
             targets: Buffer,
             count: Value,
             step: Callable[[Value, Value], Value],
-            source: Callable[[Value], Value],
+            source: Callable[[Value], list[Value]],
         ) -> None:
             def block(first: Value, height: int) -> None:
                 own = [code.plus(first, i) for i in range(height)]
-                sums = code.sum_products(
-                    count,
-                    lambda other: (
-                        [code.splat(step(i, other)) for i in own],
-                        [code.load(source(other), column) for column in columns],
-                    ),
-                )
+
+                def operands(other: Value) -> Operands:
+                    return [code.splat(step(i, other)) for i in own], source(other)
+
+                sums = code.sum_products((count, operands))
                 # One row after the other, since a tile may hold the same row twice.
                 for i, row in enumerate([listed(targets, i) for i in own]):
-                    for k, column in enumerate(columns):
-                        updated = builder.fadd(code.load(row, column), sums[i, k])
-                        code.store(row, column, updated, dither)
+                    old = enumerate(stored.load(row, width))
+                    stored.store(row, [builder.fadd(value, sums[i, k]) for k, value in old], random)
 
             code.blocks(targets.shape[0], code.registers.rows, block)
 
         def prefetch(ids: Buffer) -> None:
             with code.loop(ids.shape[0]) as index:
-                for column in columns[:: LINE // code.registers.lanes]:
-                    code.prefetch(listed(ids, index), column)
+                for column in range(0, width, stored.line // code.registers.lanes):
+                    code.prefetch(listed(ids, index), INDEX(column))
 
         def step(i: Value, j: Value) -> Value:
             return code.item(code.row(steps, i), j)
 
         with code.loop(inputs.shape[0]) as i:
-            row = listed(inputs, i)
-            for column in columns:
-                code.store(code.row(saved, i), column, code.load(row, column))
+            floats.store(code.row(saved, i), stored.load(listed(inputs, i), width))
         prefetch(next_inputs)
-        add_product(inputs, outputs.shape[0], step, partial(listed, outputs))
+        add_product(inputs, outputs.shape[0], step, output)
         prefetch(next_outputs)
-        add_product(outputs, inputs.shape[0], lambda j, i: step(i, j), partial(code.row, saved))
+        add_product(outputs, inputs.shape[0], lambda j, i: step(i, j), old_input)
 
     code.blocks(code.vectors_in(dim), code.registers.columns, update_strip)
 

@@ -8,6 +8,7 @@ in the machine code.
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from llvmlite import ir
@@ -16,8 +17,9 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 Value = Any  # an LLVM value; as an operand, also a Python number
+Operands = tuple[list[Value], list[Value]]  # the `left` and `right` vectors of some products
+Run = tuple[Value, Callable[[Value], Operands]]  # a number of steps, and each one's operands
 INDEX, INT, FLOAT = ir.IntType(64), ir.IntType(32), ir.FloatType()
-BFLOAT = ir.IntType(16)  # the upper half of a float32
 LINE = 16  # floats in a cache line, and in the widest vector
 
 
@@ -53,7 +55,7 @@ class Emitter:
     def __init__(self, builder: ir.IRBuilder, registers: Registers) -> None:
         self.builder, self.registers = builder, registers
         self.vector = ir.VectorType(FLOAT, registers.lanes)
-        self._integers = ir.VectorType(INT, registers.lanes)
+        self.integers = ir.VectorType(INT, registers.lanes)
 
     @contextmanager
     def loop(self, count: Value) -> Iterator[Value]:
@@ -88,37 +90,22 @@ class Emitter:
         offset = self.builder.mul(self.builder.zext(index, INDEX), matrix.shape[1])
         return self.builder.gep(matrix.data, [offset], inbounds=True)
 
+    def address(self, row: Value, column: Value) -> Value:
+        """A pointer to a row's vector number `column`."""
+        vector = ir.VectorType(row.type.pointee, self.registers.lanes)
+        return self.builder.gep(self.builder.bitcast(row, vector.as_pointer()), [column])
+
     def load(self, row: Value, column: Value) -> Value:
-        """A row's vector number `column`, as floats even if the row holds BFLOATs."""
-        if row.type.pointee != BFLOAT:
-            return self.builder.load(self._address(row, column), align=4)
-        halves = self.builder.load(self._address(row, column), align=2)
-        bits = self.builder.shl(self.builder.zext(halves, self._integers), self.splat(INT(16)))
-        return self.builder.bitcast(bits, self.vector)
+        """A row's vector number `column`."""
+        return self.builder.load(self.address(row, column), align=4)
 
-    def store(self, row: Value, column: Value, value: Value, dither: Value = None) -> None:
-        """Write a row's vector number `column`. A row of BFLOATs needs a `dither`.
-
-        That is `(value.view(uint32) + dither) >> 16`, which rounds up or down at random and is
-        right on average. Rounding to the nearest would lose every small step.
-        """
-        address = self._address(row, column)
-        if row.type.pointee != BFLOAT:
-            self.builder.store(value, address, align=4)
-            return
-        bits = self.builder.add(self.builder.bitcast(value, self._integers), dither)
-        halves = self.builder.lshr(bits, self.splat(INT(16)))
-        self.builder.store(self.builder.trunc(halves, address.type.pointee), address, align=2)
-
-    def dither(self, random: Value) -> Value:
-        """A number below 2**16 in each lane, from 32 random bits."""
-        odd = [(0x9E3779B1 * (2 * lane + 1)) % 2**31 for lane in range(self.registers.lanes)]
-        seeds = self.splat(self.builder.trunc(random, INT))
-        return self.builder.lshr(self.builder.mul(seeds, self._integers(odd)), self.splat(INT(16)))
+    def store(self, row: Value, column: Value, value: Value) -> None:
+        """Write a row's vector number `column`."""
+        self.builder.store(value, self.address(row, column), align=4)
 
     def prefetch(self, row: Value, column: Value) -> None:
         """Start loading a vector's cache line into the second-level cache."""
-        address = self.builder.bitcast(self._address(row, column), cgutils.voidptr_t)
+        address = self.builder.bitcast(self.address(row, column), cgutils.voidptr_t)
         self.call("llvm.prefetch.p0", ir.VoidType(), address, INT(0), INT(2), INT(1))
 
     def splat(self, scalar: Value) -> Value:
@@ -138,21 +125,20 @@ class Emitter:
         name = f"llvm.fmuladd.v{self.registers.lanes}f32"
         return self.call(name, self.vector, left, right, addend)
 
-    def sum_products(
-        self, count: Value, operands: Callable[[Value], tuple[list[Value], list[Value]]]
-    ) -> dict[tuple[int, int], Value]:
-        """Sum `left[i] * right[j]` in registers, over `left, right = operands(step)`."""
+    def sum_products(self, *runs: Run) -> dict[tuple[int, int], Value]:
+        """Sum `left[i] * right[j]` in registers, over all steps of the runs."""
         sums: dict[tuple[int, int], Value] = {}
         before = self.builder.block
-        with self.loop(count) as step:
-            lefts, rights = operands(step)
-            for i, left in enumerate(lefts):
-                for j, right in enumerate(rights):
-                    total = sums[i, j] = cgutils.alloca_once(self.builder, self.vector)
-                    with self.builder.goto_block(before):
-                        self.builder.store(self.splat(0.0), total)
-                    added = self.multiply_add(left, right, self.builder.load(total))
-                    self.builder.store(added, total)
+        for count, operands in runs:
+            with self.loop(count) as step:
+                lefts, rights = operands(step)
+                for (i, left), (j, right) in product(enumerate(lefts), enumerate(rights)):
+                    if (i, j) not in sums:
+                        sums[i, j] = cgutils.alloca_once(self.builder, self.vector)
+                        with self.builder.goto_block(before):
+                            self.builder.store(self.splat(0.0), sums[i, j])
+                    added = self.multiply_add(left, right, self.builder.load(sums[i, j]))
+                    self.builder.store(added, sums[i, j])
         return {key: self.builder.load(total) for key, total in sums.items()}
 
     def totals(self, vectors: Sequence[Value]) -> Value:
@@ -184,10 +170,6 @@ class Emitter:
         kind = ir.FunctionType(returns, [argument.type for argument in arguments])
         function = cgutils.get_or_insert_function(self.builder.module, kind, name)
         return self.builder.call(function, arguments)
-
-    def _address(self, row: Value, column: Value) -> Value:
-        vector = ir.VectorType(row.type.pointee, self.registers.lanes)
-        return self.builder.gep(self.builder.bitcast(row, vector.as_pointer()), [column])
 
 
 def generated(emit: Callable[..., None]) -> Any:
