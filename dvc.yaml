@@ -239,12 +239,14 @@ stages:
       - model/graph/out_offsets.npy
       - model/graph/out_links.npy
       - stages/embed.py
+      - lib/wikined/embedding/co_links.py
       - lib/wikined/embedding/finishing.py
       - lib/wikined/embedding/jobs.py
       - lib/wikined/embedding/kernel.py
       - lib/wikined/embedding/matrix.py
       - lib/wikined/embedding/own_words.py
       - lib/wikined/embedding/params.py
+      - lib/wikined/embedding/precision.py
       - lib/wikined/embedding/products.py
       - lib/wikined/embedding/projection.py
       - lib/wikined/embedding/sampling.py
@@ -406,6 +408,7 @@ stages:
       - stages/finder.py
       - lib/wikined/embedding/dots.py
       - lib/wikined/embedding/packed.py
+      - lib/wikined/embedding/precision.py
       - lib/wikined/embedding/products.py
       - lib/wikined/embedding/simd.py
       - lib/wikined/embedding/surroundings.py
@@ -500,6 +503,7 @@ stages:
         - stages/tune_finder.py
         - lib/wikined/embedding/dots.py
         - lib/wikined/embedding/packed.py
+        - lib/wikined/embedding/precision.py
         - lib/wikined/embedding/products.py
         - lib/wikined/embedding/simd.py
         - lib/wikined/embedding/surroundings.py
@@ -597,6 +601,7 @@ stages:
         - stages/features.py
         - lib/wikined/embedding/dots.py
         - lib/wikined/embedding/packed.py
+        - lib/wikined/embedding/precision.py
         - lib/wikined/embedding/products.py
         - lib/wikined/embedding/simd.py
         - lib/wikined/embedding/surroundings.py
@@ -695,6 +700,7 @@ stages:
         - stages/rank.py
         - lib/wikined/embedding/dots.py
         - lib/wikined/embedding/packed.py
+        - lib/wikined/embedding/precision.py
         - lib/wikined/embedding/products.py
         - lib/wikined/embedding/simd.py
         - lib/wikined/embedding/surroundings.py
@@ -814,6 +820,7 @@ stages:
         - lib/wikined/datasets/xmlfile.py
         - lib/wikined/embedding/dots.py
         - lib/wikined/embedding/packed.py
+        - lib/wikined/embedding/precision.py
         - lib/wikined/embedding/products.py
         - lib/wikined/embedding/simd.py
         - lib/wikined/embedding/surroundings.py
@@ -943,6 +950,7 @@ stages:
         - stages/rank_study.py
         - lib/wikined/embedding/dots.py
         - lib/wikined/embedding/packed.py
+        - lib/wikined/embedding/precision.py
         - lib/wikined/embedding/products.py
         - lib/wikined/embedding/simd.py
         - lib/wikined/embedding/surroundings.py
@@ -1039,6 +1047,7 @@ stages:
       - stages/report.py
       - lib/wikined/embedding/dots.py
       - lib/wikined/embedding/packed.py
+      - lib/wikined/embedding/precision.py
       - lib/wikined/embedding/products.py
       - lib/wikined/embedding/simd.py
       - lib/wikined/embedding/surroundings.py

@@ -53,6 +53,7 @@ embed:
   whiten: true          # shrink the directions along which the words vary most
   titles: true          # add the words of its title to each entity
   own_pages: true       # add the words of its own page, above all the lead
+  co_links: true        # add, to an entity with few anchors, those linked from the same pages
   projection: true      # learn which sense of a name its surrounding words favour, for the linker
 
 features:

@@ -68,7 +68,8 @@ def main() -> None:
         "seed": 1,
     }
     switches = {"shrink_window": True, "words": True, "graph": True, "anchors": True}
-    switches |= dict.fromkeys(["add_outputs", "whiten", "titles", "own_pages", "projection"], False)
+    later_steps = ["add_outputs", "whiten", "titles", "own_pages", "co_links", "projection"]
+    switches |= dict.fromkeys(later_steps, False)
     params = EmbedParams(**sizes, **switches, learning_rate=0.025, subsample=0, center=True)
     data = generate(args.entities, args.pages)
     numbers = data.rows * args.dim

@@ -133,8 +133,9 @@ def main() -> None:
         center=whole,
         add_outputs=whole,
         whiten=whole,
-        titles=False,  # this and the next two follow `train`, which alone is timed
+        titles=False,  # this and the next three follow `train`, which alone is timed
         own_pages=False,
+        co_links=False,
         projection=False,
         seed=1,
         words=True,

@@ -17,6 +17,7 @@ stages:
       - stages/base.py
       - lib/wikined/embedding/dots.py
       - lib/wikined/embedding/packed.py
+      - lib/wikined/embedding/precision.py
       - lib/wikined/embedding/products.py
       - lib/wikined/embedding/simd.py
       - lib/wikined/embedding/surroundings.py
@@ -86,6 +87,7 @@ stages:
       - stages/entries.py
       - lib/wikined/embedding/dots.py
       - lib/wikined/embedding/packed.py
+      - lib/wikined/embedding/precision.py
       - lib/wikined/embedding/products.py
       - lib/wikined/embedding/simd.py
       - lib/wikined/embedding/surroundings.py
@@ -219,6 +221,7 @@ stages:
       - stages/catalogue.py
       - lib/wikined/embedding/dots.py
       - lib/wikined/embedding/packed.py
+      - lib/wikined/embedding/precision.py
       - lib/wikined/embedding/products.py
       - lib/wikined/embedding/simd.py
       - lib/wikined/embedding/surroundings.py
@@ -313,6 +316,7 @@ stages:
         - stages/tune_base.py
         - lib/wikined/embedding/dots.py
         - lib/wikined/embedding/packed.py
+        - lib/wikined/embedding/precision.py
         - lib/wikined/embedding/products.py
         - lib/wikined/embedding/simd.py
         - lib/wikined/embedding/surroundings.py
@@ -429,6 +433,7 @@ stages:
         - lib/wikined/datasets/xmlfile.py
         - lib/wikined/embedding/dots.py
         - lib/wikined/embedding/packed.py
+        - lib/wikined/embedding/precision.py
         - lib/wikined/embedding/products.py
         - lib/wikined/embedding/simd.py
         - lib/wikined/embedding/surroundings.py

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from wikined.embedding.co_links import add_co_links
 from wikined.embedding.jobs import TrainingData
 from wikined.embedding.own_words import add_own_words
 from wikined.embedding.params import EmbedParams
@@ -28,6 +29,8 @@ def main() -> None:
     )
     trained = train(data, params, work)
     add_own_words(trained.vectors, data.word_counts, data.corpus, EntityText.open(corpus), params)
+    if params.co_links:
+        add_co_links(trained.vectors, data)
     projection = None
     if params.projection:
         projection = fit_projection(trained.vectors, data.word_counts, data.corpus, params.seed)

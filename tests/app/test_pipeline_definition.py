@@ -65,8 +65,8 @@ def test_the_linker_is_no_dependency_of_the_vectors_or_of_what_they_are_made_fro
 def test_the_vectors_depend_only_on_the_code_that_computes_them():
     """A change to any of these files costs a large wiki days, so think before adding one."""
     computing = (
-        "finishing jobs kernel matrix own_words params products projection sampling simd "
-        "surroundings tiling trainer word_sums write_vectors"
+        "co_links finishing jobs kernel matrix own_words params precision products projection "
+        "sampling simd surroundings tiling trainer word_sums write_vectors"
     )
     assert [dep for dep in STAGES["embed"]["deps"] if dep.startswith("lib/")] == [
         *(f"lib/wikined/embedding/{name}.py" for name in computing.split()),

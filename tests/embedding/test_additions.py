@@ -1,10 +1,12 @@
-"""What follows training: output vectors, whitening, titles, own pages and the projection."""
+"""What follows training: output vectors, whitening, titles, own pages, co-links, projection."""
 
 import numpy as np
 import pytest
 from planted import settings
 
+from wikined.embedding.co_links import add_co_links
 from wikined.embedding.finishing import add_outputs, whiten
+from wikined.embedding.jobs import TrainingData
 from wikined.embedding.own_words import add_own_words
 from wikined.embedding.projection import fit_projection
 from wikined.embedding.surroundings import surroundings
@@ -57,6 +59,38 @@ def test_a_title_and_a_page_are_added_each_by_its_own_switch():
         ({"titles": True, "own_pages": True}, unit(np.array([0.5, 0, 0.5, 1])), page),
     ]:
         np.testing.assert_allclose(entities_with(**switches), [first, second, nothing], atol=1e-6)
+
+
+def with_co_links(entities, pages, anchors=()):
+    """Entity p links to those of `pages[p]`. The one word lies before the entities in V."""
+    vectors = np.array([[7] * len(entities[0]), *entities], np.float32)
+    sizes = [*map(len, pages), *[0] * (len(entities) - len(pages))]
+    links = np.array([target for page in pages for target in page], np.int32)
+    corpus = corpus_of([[0]], [(0, entity) for entity in anchors])
+    add_co_links(vectors, TrainingData(corpus, np.ones(1), np.cumsum([0, *sizes]), links))
+    assert (vectors[0] == 7).all()
+    return vectors[1:]
+
+
+@pytest.mark.parametrize(("anchors", "weight"), [(0, 0.5), (10, 0.25), (990, 0.005)])
+def test_an_entity_moves_to_its_pages_topic_the_less_the_more_anchors_it_has(anchors, weight):
+    axes = np.eye(5)
+    moved = with_co_links(3 * axes, [[1, 2], [3, 4]], [1] * anchors)
+    own_topic, other_topic = unit(axes[1] + axes[2]), unit(axes[3] + axes[4])
+    expected = unit(axes[1] + weight * (own_topic - (own_topic + other_topic) / 2))
+    np.testing.assert_allclose(moved[:2], [axes[0], expected], atol=1e-6)
+
+
+def test_co_links_give_a_vector_only_to_an_entity_beside_one_that_has_one():
+    entities = [[0, 0], [1, 0], [0, 0], [0, 1], [0, 0]]
+    moved = with_co_links(entities, [[1, 2], [3], [4]])
+    assert moved.any(axis=1).tolist() == [False, True, True, True, False]
+    assert moved[2] @ moved[1] > 0 > moved[2] @ moved[3]
+
+
+@pytest.mark.parametrize("pages", [[], [[1, 2]]])
+def test_co_links_turn_no_entity_in_a_wiki_with_fewer_than_two_linking_pages(pages):
+    np.testing.assert_allclose(with_co_links(2 * np.eye(3), pages), np.eye(3), atol=1e-6)
 
 
 def test_surroundings_leave_out_the_span_and_stay_within_their_limits():

@@ -25,6 +25,7 @@ class EmbedParams(Params):
     whiten: bool
     titles: bool
     own_pages: bool
+    co_links: bool
     projection: bool
     seed: int = Field(ge=0)
     words: bool
