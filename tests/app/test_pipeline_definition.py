@@ -8,6 +8,7 @@ from ruamel.yaml import YAML
 
 import stage_deps
 from command import ROOT
+from wikined.embedding import checkpoint
 from wikined.learning.rank_params import RankParams
 
 PIPELINE = (ROOT / "dvc.yaml").read_text()
@@ -60,6 +61,12 @@ def test_the_linker_is_no_dependency_of_the_vectors_or_of_what_they_are_made_fro
     for folder in ("linking", "learning"):
         assert not before_linking & users_of(f"lib/wikined/{folder}")
     assert not users_of("lib/wikined/app")
+
+
+def test_a_checkpoint_is_tied_to_all_code_that_updates_the_matrix():
+    deps = map(PurePosixPath, stage_deps.library_deps("lib/wikined/embedding/jobs.py"))
+    modules = {path.stem for path in deps if path.parent.name == "embedding"} - {"params"}
+    assert "kernel" in modules and modules <= set(checkpoint._CODE)
 
 
 def test_the_vectors_depend_only_on_the_code_that_computes_them():

@@ -81,11 +81,32 @@ def test_an_entity_moves_to_its_pages_topic_the_less_the_more_anchors_it_has(anc
     np.testing.assert_allclose(moved[:2], [axes[0], expected], atol=1e-6)
 
 
+def test_a_page_with_few_links_counts_more_than_a_long_list():
+    """Entity 2 has no vector. One page links it among 4 entities, and another among 31."""
+    axes = np.eye(3)
+    entities = [[0, 0, 0]] * 3 + [axes[0]] * 3 + [axes[1]] * 30 + [axes[2]]
+    pages = [range(2, 6), [2, *range(6, 36)], [36]]
+    moved = with_co_links(entities, pages)
+    votes = np.array([1 / 3, 1 / 6])
+    expected = unit(votes @ (axes[:2] - axes.mean(axis=0)))
+    np.testing.assert_allclose(moved[2], expected, atol=0.01)  # the second sees the first's change
+
+
 def test_co_links_give_a_vector_only_to_an_entity_beside_one_that_has_one():
     entities = [[0, 0], [1, 0], [0, 0], [0, 1], [0, 0]]
     moved = with_co_links(entities, [[1, 2], [3], [4]])
     assert moved.any(axis=1).tolist() == [False, True, True, True, False]
     assert moved[2] @ moved[1] > 0 > moved[2] @ moved[3]
+
+
+def test_co_links_weigh_the_same_however_many_pages_link_an_entity():
+    """Pages 0 and 1 link entity 4 to entities along axis 1. Only page 0 links entity 5 to them."""
+    axes = np.eye(3)
+    entities = [[0, 0, 0]] * 4 + [axes[0]] * 2 + [axes[1]] * 500 + [axes[2]]
+    alike = list(range(6, 506))
+    moved = with_co_links(entities, [[4, 5, *alike], [4, *alike], [506], [506]], alike * 1000)
+    assert moved[4] @ axes[1] > 0.2
+    np.testing.assert_allclose(moved[4], moved[5], atol=0.01)
 
 
 @pytest.mark.parametrize("pages", [[], [[1, 2]]])

@@ -34,10 +34,10 @@ def build(tmp_path, monkeypatch):
     params = read_params(ROOT / "params.yaml")
     params["embed"] |= {"dim": 32, "epochs": 1, "subsample": 0}
 
-    def build_in(name, scrambled=()):
+    def build_in(name, scrambled=(), **embed):
         root = tmp_path / name
         build_kb(root, [made_up_page(title, title in scrambled) for title in TITLES], split=SPLIT)
-        YAML().dump(params, root / "params.yaml")
+        YAML().dump(params | {"embed": params["embed"] | embed}, root / "params.yaml")
         monkeypatch.chdir(root)
         runpy.run_path(str(ROOT / "stages/embed.py"))["main"]()
         return contents(root), dict(zip(TITLES, page_roles(root), strict=True))
@@ -55,6 +55,13 @@ def test_scrambling_the_held_out_pages_changes_no_byte(build):
     control, _ = build("control", [next(title for title in TITLES if roles[title] == "kb")])
     changed = {path.split("/")[1] for path in original if original[path] != control[path]}
     assert changed == {"entities", "words", "corpus", "graph", "dictionary", "vectors"}
+
+
+def test_the_builds_above_include_the_step_that_reads_the_pages_links(build):
+    (original, _), (without, _) = build("original"), build("without", co_links=False)
+    assert {path.split("/")[1] for path in original if original[path] != without[path]} == {
+        "vectors"
+    }
 
 
 def test_aliases_that_the_user_gave_are_names_on_held_out_pages_too(tmp_path):

@@ -11,7 +11,17 @@ from wikined.embedding.params import EmbedParams
 from wikined.store.arrays import Array
 from wikined.store.atomic import atomic_file, remove
 
-_CODE = ("jobs", "kernel", "matrix", "products", "sampling", "simd", "tiling", "trainer")
+_CODE = (
+    "jobs",
+    "kernel",
+    "matrix",
+    "precision",
+    "products",
+    "sampling",
+    "simd",
+    "tiling",
+    "trainer",
+)
 
 
 class Checkpoint:

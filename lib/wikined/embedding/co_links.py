@@ -26,8 +26,8 @@ def add_co_links(vectors: Array, data: TrainingData) -> None:
     weights = _WEIGHT * _HALF_WEIGHT_ANCHORS / (_HALF_WEIGHT_ANCHORS + anchors)
     votes = 1 / np.sqrt(np.diff(offsets) + _ADDED_LINKS)  # a long list says little of each item
     total_votes, mean_topic = _totals(entities, offsets, links, votes)
-    weights = np.divide(weights, total_votes, out=np.zeros_like(weights), where=total_votes > 0)
-    _add_topics(entities, offsets, links, votes, weights, mean_topic)
+    per_vote = np.divide(weights, total_votes, out=np.zeros_like(weights), where=total_votes > 0)
+    _add_topics(entities, offsets, links, votes, per_vote, mean_topic)
     _to_unit_length(entities)
 
 
@@ -60,7 +60,7 @@ def _totals(entities: Array, offsets: Array, links: Array, votes: Array) -> tupl
 
 @compiled()
 def _add_topics(
-    entities: Array, offsets: Array, links: Array, votes: Array, weights: Array, mean_topic: Array
+    entities: Array, offsets: Array, links: Array, votes: Array, per_vote: Array, mean_topic: Array
 ) -> None:
     """Later pages see what earlier ones added. Avoiding that would take a second matrix."""
     for page in np.flatnonzero(np.diff(offsets)):
@@ -68,8 +68,8 @@ def _add_topics(
         topic = _topic(entities, targets)
         if not topic.any():  # none of its links has a vector
             continue
-        topic -= mean_topic
+        topic -= mean_topic  # what all pages share would make all entities alike
         for target in targets:
-            share = np.float32(votes[page] * weights[target])
+            share = np.float32(votes[page] * per_vote[target])
             for k in range(len(topic)):
                 entities[target, k] += share * topic[k]
