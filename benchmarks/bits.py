@@ -11,7 +11,6 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ruamel.yaml import YAML
 from timing import compare, seconds
 from training import correlation, first_pages
 
@@ -21,6 +20,7 @@ from wikined.embedding.trainer import train
 from wikined.kb.corpus import Corpus
 from wikined.kb.graph import LinkGraph
 from wikined.kb.vocabulary import Vocabulary
+from wikined.store.params import read_params
 
 _WARM_UP_TOKENS = 10_000
 
@@ -38,8 +38,9 @@ def parse() -> argparse.Namespace:
 
 def main() -> None:
     args = parse()
-    stored = YAML(typ="safe").load(args.project / "params.yaml")["embed"]
-    params = EmbedParams(**stored | {"epochs": args.epochs or stored["epochs"]})
+    params = EmbedParams.load(read_params(args.project / "params.yaml"))
+    if args.epochs:
+        params = params.model_copy(update={"epochs": args.epochs})
     vocabulary, graph = Vocabulary(args.project / "model"), LinkGraph(args.project / "model")
     corpus = Corpus.open(args.project / "artifacts/corpus")
     data = TrainingData(corpus, vocabulary.counts, graph.out_offsets, graph.out_links)
