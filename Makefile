@@ -32,9 +32,9 @@ lint: $(VENV)/dev.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Write into dvc.yaml the library files that each stage imports.
+# Write into dvc.yaml the library code that each stage imports.
 deps:
-	$(PYTHON) tests/stage_deps.py
+	$(PYTHON) scripts/stage_deps.py
 
 # Pin again after changing the dependencies in pyproject.toml. Needs uv.
 PIN := uv pip compile --quiet --universal --python-version 3.11 --no-annotate \

@@ -1,5 +1,5 @@
 # The pipeline, in the order that `wikined build --until` follows.
-# `make deps` writes the lib/ lines: the library files that each stage's script imports.
+# `make deps` writes the lib/ lines: the library code that each stage imports.
 
 vars:
   - python: sh stages/python.sh
@@ -32,6 +32,8 @@ stages:
       - stages/extract.py
       - lib/wikined/store/arrays.py
       - lib/wikined/store/batches.py
+      - lib/wikined/store/lines.py
+      - lib/wikined/store/records
       - lib/wikined/store/tables.py
       - lib/wikined/wiki/articles.py
       - lib/wikined/wiki/dump
@@ -60,13 +62,13 @@ stages:
       - artifacts/redirects
       - artifacts/site.json
       - stages/entities.py
-      - lib/wikined/kb/build_entities.py
+      - lib/wikined/kb/building/entities.py
+      - lib/wikined/kb/building/pages.py
+      - lib/wikined/kb/building/params.py
+      - lib/wikined/kb/building/redirects.py
+      - lib/wikined/kb/building/spill.py
+      - lib/wikined/kb/building/split.py
       - lib/wikined/kb/entities.py
-      - lib/wikined/kb/pages.py
-      - lib/wikined/kb/params.py
-      - lib/wikined/kb/redirects.py
-      - lib/wikined/kb/spill.py
-      - lib/wikined/kb/split.py
       - lib/wikined/kb/stored.py
       - lib/wikined/store/arrays.py
       - lib/wikined/store/tables.py
@@ -90,17 +92,10 @@ stages:
         - ${item}
         - model/entities
         - stages/page_props.py
-        - lib/wikined/kb/build_wikidata.py
-        - lib/wikined/kb/entities.py
-        - lib/wikined/kb/stored.py
-        - lib/wikined/store/arrays.py
-        - lib/wikined/text/characters.py
-        - lib/wikined/text/scripts.py
-        - lib/wikined/text/surfaces.py
-        - lib/wikined/wiki/dump/bzip2_blocks.py
-        - lib/wikined/wiki/dump/files.py
-        - lib/wikined/wiki/dump/page_props.py
-        - lib/wikined/wiki/site.py
+        - lib/wikined/kb
+        - lib/wikined/store
+        - lib/wikined/text
+        - lib/wikined/wiki
 
   vocab:
     desc: The words, and the pages as word ids with anchors
@@ -115,12 +110,12 @@ stages:
       - artifacts/pages.parquet
       - model/entities
       - stages/vocab.py
-      - lib/wikined/kb/build_vocabulary.py
+      - lib/wikined/kb/building/pages.py
+      - lib/wikined/kb/building/params.py
+      - lib/wikined/kb/building/spill.py
+      - lib/wikined/kb/building/vocabulary.py
       - lib/wikined/kb/corpus.py
       - lib/wikined/kb/entities.py
-      - lib/wikined/kb/pages.py
-      - lib/wikined/kb/params.py
-      - lib/wikined/kb/spill.py
       - lib/wikined/kb/stored.py
       - lib/wikined/store/arrays.py
       - lib/wikined/store/lines.py
@@ -145,10 +140,10 @@ stages:
       - artifacts/pages.parquet
       - model/entities
       - stages/link_graph.py
-      - lib/wikined/kb/build_graph.py
+      - lib/wikined/kb/building/graph.py
+      - lib/wikined/kb/building/pages.py
+      - lib/wikined/kb/building/spill.py
       - lib/wikined/kb/entities.py
-      - lib/wikined/kb/pages.py
-      - lib/wikined/kb/spill.py
       - lib/wikined/kb/stored.py
       - lib/wikined/store/arrays.py
       - lib/wikined/text/characters.py
@@ -171,27 +166,10 @@ stages:
       - artifacts/pages.parquet
       - model/entities
       - stages/dictionary.py
-      - lib/wikined/kb/build_dictionary.py
-      - lib/wikined/kb/derived_names.py
-      - lib/wikined/kb/entities.py
-      - lib/wikined/kb/link_probability.py
-      - lib/wikined/kb/name_rows.py
-      - lib/wikined/kb/pages.py
-      - lib/wikined/kb/params.py
-      - lib/wikined/kb/redirects.py
-      - lib/wikined/kb/spill.py
-      - lib/wikined/kb/stored.py
-      - lib/wikined/store/arrays.py
-      - lib/wikined/store/tables.py
-      - lib/wikined/text/characters.py
-      - lib/wikined/text/columns.py
-      - lib/wikined/text/hashing.py
-      - lib/wikined/text/matching.py
-      - lib/wikined/text/scripts.py
-      - lib/wikined/text/surfaces.py
-      - lib/wikined/text/titles.py
-      - lib/wikined/text/tokens.py
-      - lib/wikined/wiki/site.py
+      - lib/wikined/kb
+      - lib/wikined/store
+      - lib/wikined/text
+      - lib/wikined/wiki
 
   usage:
     desc: How each word is written in names and beside them
@@ -204,24 +182,10 @@ stages:
       - model/entities
       - model/words
       - stages/usage.py
-      - lib/wikined/kb/build_usage.py
-      - lib/wikined/kb/derived_names.py
-      - lib/wikined/kb/entities.py
-      - lib/wikined/kb/pages.py
-      - lib/wikined/kb/spill.py
-      - lib/wikined/kb/stored.py
-      - lib/wikined/kb/usage.py
-      - lib/wikined/kb/vocabulary.py
-      - lib/wikined/store/arrays.py
-      - lib/wikined/text/characters.py
-      - lib/wikined/text/columns.py
-      - lib/wikined/text/hashing.py
-      - lib/wikined/text/scripts.py
-      - lib/wikined/text/surfaces.py
-      - lib/wikined/text/titles.py
-      - lib/wikined/text/tokens.py
-      - lib/wikined/text/typography.py
-      - lib/wikined/wiki/site.py
+      - lib/wikined/kb
+      - lib/wikined/store
+      - lib/wikined/text
+      - lib/wikined/wiki
 
   embed:
     desc: Word and entity vectors in one space
@@ -239,23 +203,23 @@ stages:
       - model/graph/out_offsets.npy
       - model/graph/out_links.npy
       - stages/embed.py
-      - lib/wikined/embedding/co_links.py
-      - lib/wikined/embedding/finishing.py
-      - lib/wikined/embedding/jobs.py
-      - lib/wikined/embedding/kernel.py
-      - lib/wikined/embedding/matrix.py
-      - lib/wikined/embedding/own_words.py
-      - lib/wikined/embedding/params.py
       - lib/wikined/embedding/precision.py
       - lib/wikined/embedding/products.py
-      - lib/wikined/embedding/projection.py
-      - lib/wikined/embedding/sampling.py
       - lib/wikined/embedding/simd.py
       - lib/wikined/embedding/surroundings.py
-      - lib/wikined/embedding/tiling.py
-      - lib/wikined/embedding/trainer.py
+      - lib/wikined/embedding/training/co_links.py
+      - lib/wikined/embedding/training/finishing.py
+      - lib/wikined/embedding/training/jobs.py
+      - lib/wikined/embedding/training/kernel.py
+      - lib/wikined/embedding/training/matrix.py
+      - lib/wikined/embedding/training/own_words.py
+      - lib/wikined/embedding/training/params.py
+      - lib/wikined/embedding/training/projection.py
+      - lib/wikined/embedding/training/sampling.py
+      - lib/wikined/embedding/training/tiling.py
+      - lib/wikined/embedding/training/trainer.py
+      - lib/wikined/embedding/training/write_vectors.py
       - lib/wikined/embedding/word_sums.py
-      - lib/wikined/embedding/write_vectors.py
       - lib/wikined/kb/corpus.py
       - lib/wikined/store/arrays.py
 
@@ -272,27 +236,12 @@ stages:
       - model/words
       - model/vectors
       - stages/entity_types.py
-      - lib/wikined/embedding/packed.py
-      - lib/wikined/embedding/vectors.py
-      - lib/wikined/kb/corpus.py
-      - lib/wikined/kb/entities.py
-      - lib/wikined/kb/entity_types.py
-      - lib/wikined/kb/pages.py
-      - lib/wikined/kb/spill.py
-      - lib/wikined/kb/stored.py
-      - lib/wikined/kb/vocabulary.py
+      - lib/wikined/embedding
+      - lib/wikined/kb
       - lib/wikined/learning/types
-      - lib/wikined/store/arrays.py
-      - lib/wikined/text/characters.py
-      - lib/wikined/text/columns.py
-      - lib/wikined/text/hashing.py
-      - lib/wikined/text/scripts.py
-      - lib/wikined/text/surfaces.py
-      - lib/wikined/text/titles.py
-      - lib/wikined/text/tokens.py
-      - lib/wikined/wiki/site.py
-      - lib/wikined/wiki/type_clues.py
-      - lib/wikined/wiki/type_clues.toml
+      - lib/wikined/store
+      - lib/wikined/text
+      - lib/wikined/wiki
 
   descriptions:
     desc: The first sentence of each entity's page
@@ -305,37 +254,10 @@ stages:
       - artifacts/pages.parquet
       - model/entities
       - stages/descriptions.py
-      - lib/wikined/kb/build_descriptions.py
-      - lib/wikined/kb/descriptions.py
-      - lib/wikined/kb/entities.py
-      - lib/wikined/kb/pages.py
-      - lib/wikined/kb/spill.py
-      - lib/wikined/kb/stored.py
-      - lib/wikined/store/arrays.py
-      - lib/wikined/store/batches.py
-      - lib/wikined/store/lines.py
-      - lib/wikined/store/records
-      - lib/wikined/text/characters.py
-      - lib/wikined/text/columns.py
-      - lib/wikined/text/hashing.py
-      - lib/wikined/text/scripts.py
-      - lib/wikined/text/sentences.py
-      - lib/wikined/text/surfaces.py
-      - lib/wikined/wiki/articles.py
-      - lib/wikined/wiki/catalogue.py
-      - lib/wikined/wiki/dump/bzip2_blocks.py
-      - lib/wikined/wiki/dump/files.py
-      - lib/wikined/wiki/dump/header.py
-      - lib/wikined/wiki/dump/page_splitter.py
-      - lib/wikined/wiki/dump/pages.py
-      - lib/wikined/wiki/language_data
-      - lib/wikined/wiki/languages.py
-      - lib/wikined/wiki/limits.py
-      - lib/wikined/wiki/markup
-      - lib/wikined/wiki/own_pages.py
-      - lib/wikined/wiki/params.py
-      - lib/wikined/wiki/site.py
-      - lib/wikined/wiki/sources.py
+      - lib/wikined/kb
+      - lib/wikined/store
+      - lib/wikined/text
+      - lib/wikined/wiki
 
   documents:
     foreach: ${datasets}
@@ -355,41 +277,13 @@ stages:
         - model/entities
         - model/descriptions
         - stages/documents.py
-        - lib/wikined/datasets/aida.py
-        - lib/wikined/datasets/detect.py
-        - lib/wikined/datasets/from_records.py
-        - lib/wikined/datasets/gold.py
-        - lib/wikined/datasets/held_out.py
-        - lib/wikined/datasets/nif.py
-        - lib/wikined/datasets/offsets.py
-        - lib/wikined/datasets/pprforned.py
-        - lib/wikined/datasets/tac.py
-        - lib/wikined/datasets/titles.py
-        - lib/wikined/datasets/turtle.py
-        - lib/wikined/datasets/wned.py
-        - lib/wikined/datasets/xmlfile.py
-        - lib/wikined/kb/descriptions.py
-        - lib/wikined/kb/entities.py
-        - lib/wikined/kb/entity_types.py
-        - lib/wikined/kb/entries.py
-        - lib/wikined/kb/known_entities.py
-        - lib/wikined/kb/redirects.py
-        - lib/wikined/kb/stored.py
-        - lib/wikined/learning/stored_documents.py
-        - lib/wikined/linking/documents.py
-        - lib/wikined/linking/mentions/given.py
-        - lib/wikined/store/arrays.py
-        - lib/wikined/store/batches.py
-        - lib/wikined/store/lines.py
-        - lib/wikined/store/records
-        - lib/wikined/store/tables.py
-        - lib/wikined/store/textfile.py
-        - lib/wikined/text/characters.py
-        - lib/wikined/text/columns.py
-        - lib/wikined/text/hashing.py
-        - lib/wikined/text/scripts.py
-        - lib/wikined/text/surfaces.py
-        - lib/wikined/wiki/site.py
+        - lib/wikined/datasets
+        - lib/wikined/kb
+        - lib/wikined/learning
+        - lib/wikined/linking
+        - lib/wikined/store
+        - lib/wikined/text
+        - lib/wikined/wiki
 
   finder:
     desc: Which spans of raw text are mentions, learnt from the held-out pages
@@ -406,82 +300,13 @@ stages:
       - model/usage
       - model/types
       - stages/finder.py
-      - lib/wikined/embedding/dots.py
-      - lib/wikined/embedding/packed.py
-      - lib/wikined/embedding/precision.py
-      - lib/wikined/embedding/products.py
-      - lib/wikined/embedding/simd.py
-      - lib/wikined/embedding/surroundings.py
-      - lib/wikined/embedding/vectors.py
-      - lib/wikined/embedding/word_sums.py
-      - lib/wikined/kb/dictionary.py
-      - lib/wikined/kb/entities.py
-      - lib/wikined/kb/entity_types.py
-      - lib/wikined/kb/entries.py
-      - lib/wikined/kb/entry_names.py
-      - lib/wikined/kb/graph.py
-      - lib/wikined/kb/stored.py
-      - lib/wikined/kb/tallies.py
-      - lib/wikined/kb/usage.py
-      - lib/wikined/kb/vocabulary.py
-      - lib/wikined/learning/annotated.py
-      - lib/wikined/learning/boosting.py
-      - lib/wikined/learning/completion.py
-      - lib/wikined/learning/examples.py
-      - lib/wikined/learning/feature_table.py
-      - lib/wikined/learning/finder_training.py
-      - lib/wikined/learning/name_habits.py
-      - lib/wikined/learning/rank_params.py
-      - lib/wikined/learning/slips.py
-      - lib/wikined/learning/stored_documents.py
-      - lib/wikined/learning/thinning.py
-      - lib/wikined/learning/variations.py
-      - lib/wikined/linking/candidates.py
-      - lib/wikined/linking/catalogue/catalogue.py
-      - lib/wikined/linking/catalogue/context.py
-      - lib/wikined/linking/catalogue/matches.py
-      - lib/wikined/linking/catalogue/passage.py
-      - lib/wikined/linking/documents.py
-      - lib/wikined/linking/evidence.py
-      - lib/wikined/linking/features
-      - lib/wikined/linking/groups.py
-      - lib/wikined/linking/knowledge.py
-      - lib/wikined/linking/mentions/cleaning.py
-      - lib/wikined/linking/mentions/finder.py
-      - lib/wikined/linking/mentions/people.py
-      - lib/wikined/linking/mentions/proposals.py
-      - lib/wikined/linking/mentions/short_forms.py
-      - lib/wikined/linking/mentions/span_features.py
-      - lib/wikined/linking/mentions/unlinked_words.py
-      - lib/wikined/linking/mentions/whole_text.py
-      - lib/wikined/linking/mentions/words.py
-      - lib/wikined/linking/passage.py
-      - lib/wikined/linking/passage_reader.py
-      - lib/wikined/linking/ranking/forest.py
-      - lib/wikined/linking/ranking/forest_kernel.py
-      - lib/wikined/linking/ranking/scorer.py
-      - lib/wikined/linking/readings.py
-      - lib/wikined/linking/recipe.py
-      - lib/wikined/linking/remembered.py
-      - lib/wikined/linking/sections.py
-      - lib/wikined/store/arrays.py
-      - lib/wikined/store/batches.py
-      - lib/wikined/store/lines.py
-      - lib/wikined/store/lists.py
-      - lib/wikined/store/tables.py
-      - lib/wikined/store/textfile.py
-      - lib/wikined/text/characters.py
-      - lib/wikined/text/comparing.py
-      - lib/wikined/text/hashing.py
-      - lib/wikined/text/matching.py
-      - lib/wikined/text/nouns.py
-      - lib/wikined/text/scripts.py
-      - lib/wikined/text/stems.py
-      - lib/wikined/text/surfaces.py
-      - lib/wikined/text/titles.py
-      - lib/wikined/text/tokens.py
-      - lib/wikined/text/typography.py
-      - lib/wikined/wiki/site.py
+      - lib/wikined/embedding
+      - lib/wikined/kb
+      - lib/wikined/learning
+      - lib/wikined/linking
+      - lib/wikined/store
+      - lib/wikined/text
+      - lib/wikined/wiki
 
   tune_finder:
     foreach: ${datasets}
@@ -501,82 +326,13 @@ stages:
         - model/types
         - model/finder
         - stages/tune_finder.py
-        - lib/wikined/embedding/dots.py
-        - lib/wikined/embedding/packed.py
-        - lib/wikined/embedding/precision.py
-        - lib/wikined/embedding/products.py
-        - lib/wikined/embedding/simd.py
-        - lib/wikined/embedding/surroundings.py
-        - lib/wikined/embedding/vectors.py
-        - lib/wikined/embedding/word_sums.py
-        - lib/wikined/kb/dictionary.py
-        - lib/wikined/kb/entities.py
-        - lib/wikined/kb/entity_types.py
-        - lib/wikined/kb/entries.py
-        - lib/wikined/kb/entry_names.py
-        - lib/wikined/kb/graph.py
-        - lib/wikined/kb/stored.py
-        - lib/wikined/kb/tallies.py
-        - lib/wikined/kb/usage.py
-        - lib/wikined/kb/vocabulary.py
-        - lib/wikined/learning/annotated.py
-        - lib/wikined/learning/boosting.py
-        - lib/wikined/learning/completion.py
-        - lib/wikined/learning/examples.py
-        - lib/wikined/learning/feature_table.py
-        - lib/wikined/learning/finder_training.py
-        - lib/wikined/learning/name_habits.py
-        - lib/wikined/learning/rank_params.py
-        - lib/wikined/learning/slips.py
-        - lib/wikined/learning/stored_documents.py
-        - lib/wikined/learning/thinning.py
-        - lib/wikined/learning/variations.py
-        - lib/wikined/linking/candidates.py
-        - lib/wikined/linking/catalogue/catalogue.py
-        - lib/wikined/linking/catalogue/context.py
-        - lib/wikined/linking/catalogue/matches.py
-        - lib/wikined/linking/catalogue/passage.py
-        - lib/wikined/linking/documents.py
-        - lib/wikined/linking/evidence.py
-        - lib/wikined/linking/features
-        - lib/wikined/linking/groups.py
-        - lib/wikined/linking/knowledge.py
-        - lib/wikined/linking/mentions/cleaning.py
-        - lib/wikined/linking/mentions/finder.py
-        - lib/wikined/linking/mentions/people.py
-        - lib/wikined/linking/mentions/proposals.py
-        - lib/wikined/linking/mentions/short_forms.py
-        - lib/wikined/linking/mentions/span_features.py
-        - lib/wikined/linking/mentions/unlinked_words.py
-        - lib/wikined/linking/mentions/whole_text.py
-        - lib/wikined/linking/mentions/words.py
-        - lib/wikined/linking/passage.py
-        - lib/wikined/linking/passage_reader.py
-        - lib/wikined/linking/ranking/forest.py
-        - lib/wikined/linking/ranking/forest_kernel.py
-        - lib/wikined/linking/ranking/scorer.py
-        - lib/wikined/linking/readings.py
-        - lib/wikined/linking/recipe.py
-        - lib/wikined/linking/remembered.py
-        - lib/wikined/linking/sections.py
-        - lib/wikined/store/arrays.py
-        - lib/wikined/store/batches.py
-        - lib/wikined/store/lines.py
-        - lib/wikined/store/lists.py
-        - lib/wikined/store/tables.py
-        - lib/wikined/store/textfile.py
-        - lib/wikined/text/characters.py
-        - lib/wikined/text/comparing.py
-        - lib/wikined/text/hashing.py
-        - lib/wikined/text/matching.py
-        - lib/wikined/text/nouns.py
-        - lib/wikined/text/scripts.py
-        - lib/wikined/text/stems.py
-        - lib/wikined/text/surfaces.py
-        - lib/wikined/text/titles.py
-        - lib/wikined/text/tokens.py
-        - lib/wikined/text/typography.py
-        - lib/wikined/wiki/site.py
+        - lib/wikined/embedding
+        - lib/wikined/kb
+        - lib/wikined/learning
+        - lib/wikined/linking
+        - lib/wikined/store
+        - lib/wikined/text
+        - lib/wikined/wiki
 
   features:
     foreach: ${datasets}
@@ -599,79 +355,13 @@ stages:
         - model/types
         - model/finder
         - stages/features.py
-        - lib/wikined/embedding/dots.py
-        - lib/wikined/embedding/packed.py
-        - lib/wikined/embedding/precision.py
-        - lib/wikined/embedding/products.py
-        - lib/wikined/embedding/simd.py
-        - lib/wikined/embedding/surroundings.py
-        - lib/wikined/embedding/vectors.py
-        - lib/wikined/embedding/word_sums.py
-        - lib/wikined/kb/dictionary.py
-        - lib/wikined/kb/entities.py
-        - lib/wikined/kb/entity_types.py
-        - lib/wikined/kb/entries.py
-        - lib/wikined/kb/entry_names.py
-        - lib/wikined/kb/graph.py
-        - lib/wikined/kb/stored.py
-        - lib/wikined/kb/tallies.py
-        - lib/wikined/kb/usage.py
-        - lib/wikined/kb/vocabulary.py
-        - lib/wikined/learning/annotated.py
-        - lib/wikined/learning/completion.py
-        - lib/wikined/learning/examples.py
-        - lib/wikined/learning/feature_params.py
-        - lib/wikined/learning/feature_table.py
-        - lib/wikined/learning/name_habits.py
-        - lib/wikined/learning/slips.py
-        - lib/wikined/learning/stored_documents.py
-        - lib/wikined/learning/thinning.py
-        - lib/wikined/learning/variations.py
-        - lib/wikined/linking/candidates.py
-        - lib/wikined/linking/catalogue/catalogue.py
-        - lib/wikined/linking/catalogue/context.py
-        - lib/wikined/linking/catalogue/matches.py
-        - lib/wikined/linking/catalogue/passage.py
-        - lib/wikined/linking/documents.py
-        - lib/wikined/linking/evidence.py
-        - lib/wikined/linking/features
-        - lib/wikined/linking/groups.py
-        - lib/wikined/linking/knowledge.py
-        - lib/wikined/linking/mentions/cleaning.py
-        - lib/wikined/linking/mentions/finder.py
-        - lib/wikined/linking/mentions/people.py
-        - lib/wikined/linking/mentions/proposals.py
-        - lib/wikined/linking/mentions/short_forms.py
-        - lib/wikined/linking/mentions/span_features.py
-        - lib/wikined/linking/mentions/unlinked_words.py
-        - lib/wikined/linking/mentions/whole_text.py
-        - lib/wikined/linking/mentions/words.py
-        - lib/wikined/linking/passage.py
-        - lib/wikined/linking/passage_reader.py
-        - lib/wikined/linking/ranking/forest.py
-        - lib/wikined/linking/ranking/forest_kernel.py
-        - lib/wikined/linking/readings.py
-        - lib/wikined/linking/recipe.py
-        - lib/wikined/linking/remembered.py
-        - lib/wikined/linking/sections.py
-        - lib/wikined/store/arrays.py
-        - lib/wikined/store/batches.py
-        - lib/wikined/store/lines.py
-        - lib/wikined/store/lists.py
-        - lib/wikined/store/tables.py
-        - lib/wikined/store/textfile.py
-        - lib/wikined/text/characters.py
-        - lib/wikined/text/comparing.py
-        - lib/wikined/text/hashing.py
-        - lib/wikined/text/matching.py
-        - lib/wikined/text/nouns.py
-        - lib/wikined/text/scripts.py
-        - lib/wikined/text/stems.py
-        - lib/wikined/text/surfaces.py
-        - lib/wikined/text/titles.py
-        - lib/wikined/text/tokens.py
-        - lib/wikined/text/typography.py
-        - lib/wikined/wiki/site.py
+        - lib/wikined/embedding
+        - lib/wikined/kb
+        - lib/wikined/learning
+        - lib/wikined/linking
+        - lib/wikined/store
+        - lib/wikined/text
+        - lib/wikined/wiki
 
   rank:
     foreach: ${datasets}
@@ -698,87 +388,13 @@ stages:
         - model/types
         - model/finder
         - stages/rank.py
-        - lib/wikined/embedding/dots.py
-        - lib/wikined/embedding/packed.py
-        - lib/wikined/embedding/precision.py
-        - lib/wikined/embedding/products.py
-        - lib/wikined/embedding/simd.py
-        - lib/wikined/embedding/surroundings.py
-        - lib/wikined/embedding/vectors.py
-        - lib/wikined/embedding/word_sums.py
-        - lib/wikined/kb/dictionary.py
-        - lib/wikined/kb/entities.py
-        - lib/wikined/kb/entity_types.py
-        - lib/wikined/kb/entries.py
-        - lib/wikined/kb/entry_names.py
-        - lib/wikined/kb/graph.py
-        - lib/wikined/kb/stored.py
-        - lib/wikined/kb/tallies.py
-        - lib/wikined/kb/usage.py
-        - lib/wikined/kb/vocabulary.py
-        - lib/wikined/learning/annotated.py
-        - lib/wikined/learning/boosting.py
-        - lib/wikined/learning/completion.py
-        - lib/wikined/learning/examples.py
-        - lib/wikined/learning/feature_params.py
-        - lib/wikined/learning/feature_table.py
-        - lib/wikined/learning/labelled_names.py
-        - lib/wikined/learning/name_habits.py
-        - lib/wikined/learning/rank_params.py
-        - lib/wikined/learning/slips.py
-        - lib/wikined/learning/stored_documents.py
-        - lib/wikined/learning/thinning.py
-        - lib/wikined/learning/training.py
-        - lib/wikined/learning/variations.py
-        - lib/wikined/linking/candidates.py
-        - lib/wikined/linking/catalogue/catalogue.py
-        - lib/wikined/linking/catalogue/context.py
-        - lib/wikined/linking/catalogue/matches.py
-        - lib/wikined/linking/catalogue/passage.py
-        - lib/wikined/linking/documents.py
-        - lib/wikined/linking/evidence.py
-        - lib/wikined/linking/features
-        - lib/wikined/linking/groups.py
-        - lib/wikined/linking/knowledge.py
-        - lib/wikined/linking/labelled_names.py
-        - lib/wikined/linking/mentions/cleaning.py
-        - lib/wikined/linking/mentions/finder.py
-        - lib/wikined/linking/mentions/listed.py
-        - lib/wikined/linking/mentions/people.py
-        - lib/wikined/linking/mentions/proposals.py
-        - lib/wikined/linking/mentions/short_forms.py
-        - lib/wikined/linking/mentions/span_features.py
-        - lib/wikined/linking/mentions/unlinked_words.py
-        - lib/wikined/linking/mentions/whole_text.py
-        - lib/wikined/linking/mentions/words.py
-        - lib/wikined/linking/passage.py
-        - lib/wikined/linking/passage_reader.py
-        - lib/wikined/linking/ranking/forest.py
-        - lib/wikined/linking/ranking/forest_kernel.py
-        - lib/wikined/linking/ranking/ranker.py
-        - lib/wikined/linking/ranking/scorer.py
-        - lib/wikined/linking/readings.py
-        - lib/wikined/linking/recipe.py
-        - lib/wikined/linking/remembered.py
-        - lib/wikined/linking/sections.py
-        - lib/wikined/store/arrays.py
-        - lib/wikined/store/batches.py
-        - lib/wikined/store/lines.py
-        - lib/wikined/store/lists.py
-        - lib/wikined/store/tables.py
-        - lib/wikined/store/textfile.py
-        - lib/wikined/text/characters.py
-        - lib/wikined/text/comparing.py
-        - lib/wikined/text/hashing.py
-        - lib/wikined/text/matching.py
-        - lib/wikined/text/nouns.py
-        - lib/wikined/text/scripts.py
-        - lib/wikined/text/stems.py
-        - lib/wikined/text/surfaces.py
-        - lib/wikined/text/titles.py
-        - lib/wikined/text/tokens.py
-        - lib/wikined/text/typography.py
-        - lib/wikined/wiki/site.py
+        - lib/wikined/embedding
+        - lib/wikined/kb
+        - lib/wikined/learning
+        - lib/wikined/linking
+        - lib/wikined/store
+        - lib/wikined/text
+        - lib/wikined/wiki
 
   evaluate:
     foreach: ${datasets}
@@ -806,65 +422,15 @@ stages:
         - model/rankers/wikipedia  # a set without a training split borrows it
         - model/rankers/${key}
         - stages/evaluate.py
-        - lib/wikined/datasets/aida.py
-        - lib/wikined/datasets/detect.py
-        - lib/wikined/datasets/from_records.py
-        - lib/wikined/datasets/gold.py
-        - lib/wikined/datasets/nif.py
-        - lib/wikined/datasets/offsets.py
-        - lib/wikined/datasets/pprforned.py
-        - lib/wikined/datasets/tac.py
-        - lib/wikined/datasets/titles.py
-        - lib/wikined/datasets/turtle.py
-        - lib/wikined/datasets/wned.py
-        - lib/wikined/datasets/xmlfile.py
-        - lib/wikined/embedding/dots.py
-        - lib/wikined/embedding/packed.py
-        - lib/wikined/embedding/precision.py
-        - lib/wikined/embedding/products.py
-        - lib/wikined/embedding/simd.py
-        - lib/wikined/embedding/surroundings.py
-        - lib/wikined/embedding/vectors.py
-        - lib/wikined/embedding/word_sums.py
-        - lib/wikined/evaluation/error_kinds.py
-        - lib/wikined/evaluation/labelled.py
-        - lib/wikined/evaluation/measures.py
-        - lib/wikined/evaluation/outcomes.py
-        - lib/wikined/evaluation/plots.py
-        - lib/wikined/evaluation/scores.py
-        - lib/wikined/kb/descriptions.py
-        - lib/wikined/kb/dictionary.py
-        - lib/wikined/kb/entities.py
-        - lib/wikined/kb/entity_types.py
-        - lib/wikined/kb/entries.py
-        - lib/wikined/kb/entry_names.py
-        - lib/wikined/kb/graph.py
-        - lib/wikined/kb/known_entities.py
-        - lib/wikined/kb/stored.py
-        - lib/wikined/kb/tallies.py
-        - lib/wikined/kb/usage.py
-        - lib/wikined/kb/vocabulary.py
-        - lib/wikined/learning/stored_documents.py
+        - lib/wikined/datasets
+        - lib/wikined/embedding
+        - lib/wikined/evaluation
+        - lib/wikined/kb
+        - lib/wikined/learning
         - lib/wikined/linking
-        - lib/wikined/store/arrays.py
-        - lib/wikined/store/batches.py
-        - lib/wikined/store/lines.py
-        - lib/wikined/store/lists.py
-        - lib/wikined/store/records
-        - lib/wikined/store/tables.py
-        - lib/wikined/store/textfile.py
-        - lib/wikined/text/characters.py
-        - lib/wikined/text/comparing.py
-        - lib/wikined/text/hashing.py
-        - lib/wikined/text/matching.py
-        - lib/wikined/text/nouns.py
-        - lib/wikined/text/scripts.py
-        - lib/wikined/text/stems.py
-        - lib/wikined/text/surfaces.py
-        - lib/wikined/text/titles.py
-        - lib/wikined/text/tokens.py
-        - lib/wikined/text/typography.py
-        - lib/wikined/wiki/site.py
+        - lib/wikined/store
+        - lib/wikined/text
+        - lib/wikined/wiki
 
   wordsim:
     foreach: ${wordsim}
@@ -880,20 +446,12 @@ stages:
         - model/words
         - model/vectors
         - stages/wordsim.py
-        - lib/wikined/datasets/word_pairs.py
-        - lib/wikined/embedding/packed.py
-        - lib/wikined/embedding/vectors.py
-        - lib/wikined/evaluation/measures.py
-        - lib/wikined/evaluation/word_similarity.py
-        - lib/wikined/kb/stored.py
-        - lib/wikined/kb/vocabulary.py
-        - lib/wikined/store/arrays.py
-        - lib/wikined/store/lines.py
-        - lib/wikined/text/characters.py
-        - lib/wikined/text/hashing.py
-        - lib/wikined/text/scripts.py
-        - lib/wikined/text/surfaces.py
-        - lib/wikined/text/tokens.py
+        - lib/wikined/datasets
+        - lib/wikined/embedding
+        - lib/wikined/evaluation
+        - lib/wikined/kb
+        - lib/wikined/store
+        - lib/wikined/text
 
   relatedness:
     foreach: ${relatedness}
@@ -910,20 +468,13 @@ stages:
         - model/graph
         - model/vectors
         - stages/relatedness.py
-        - lib/wikined/datasets/related_entities.py
-        - lib/wikined/embedding/packed.py
-        - lib/wikined/embedding/vectors.py
-        - lib/wikined/evaluation/measures.py
-        - lib/wikined/evaluation/relatedness.py
-        - lib/wikined/kb/entities.py
-        - lib/wikined/kb/graph.py
-        - lib/wikined/kb/stored.py
-        - lib/wikined/store/arrays.py
-        - lib/wikined/store/lines.py
-        - lib/wikined/text/characters.py
-        - lib/wikined/text/scripts.py
-        - lib/wikined/text/surfaces.py
-        - lib/wikined/wiki/site.py
+        - lib/wikined/datasets
+        - lib/wikined/embedding
+        - lib/wikined/evaluation
+        - lib/wikined/kb
+        - lib/wikined/store
+        - lib/wikined/text
+        - lib/wikined/wiki
 
   rank_study:
     foreach: ${datasets}
@@ -948,87 +499,13 @@ stages:
         - model/finder
         - model/rankers/${key}
         - stages/rank_study.py
-        - lib/wikined/embedding/dots.py
-        - lib/wikined/embedding/packed.py
-        - lib/wikined/embedding/precision.py
-        - lib/wikined/embedding/products.py
-        - lib/wikined/embedding/simd.py
-        - lib/wikined/embedding/surroundings.py
-        - lib/wikined/embedding/vectors.py
-        - lib/wikined/embedding/word_sums.py
-        - lib/wikined/kb/dictionary.py
-        - lib/wikined/kb/entities.py
-        - lib/wikined/kb/entity_types.py
-        - lib/wikined/kb/entries.py
-        - lib/wikined/kb/entry_names.py
-        - lib/wikined/kb/graph.py
-        - lib/wikined/kb/stored.py
-        - lib/wikined/kb/tallies.py
-        - lib/wikined/kb/usage.py
-        - lib/wikined/kb/vocabulary.py
-        - lib/wikined/learning/annotated.py
-        - lib/wikined/learning/boosting.py
-        - lib/wikined/learning/completion.py
-        - lib/wikined/learning/examples.py
-        - lib/wikined/learning/feature_table.py
-        - lib/wikined/learning/labelled_names.py
-        - lib/wikined/learning/name_habits.py
-        - lib/wikined/learning/rank_params.py
-        - lib/wikined/learning/slips.py
-        - lib/wikined/learning/stored_documents.py
-        - lib/wikined/learning/study.py
-        - lib/wikined/learning/thinning.py
-        - lib/wikined/learning/training.py
-        - lib/wikined/learning/variations.py
-        - lib/wikined/linking/candidates.py
-        - lib/wikined/linking/catalogue/catalogue.py
-        - lib/wikined/linking/catalogue/context.py
-        - lib/wikined/linking/catalogue/matches.py
-        - lib/wikined/linking/catalogue/passage.py
-        - lib/wikined/linking/documents.py
-        - lib/wikined/linking/evidence.py
-        - lib/wikined/linking/features
-        - lib/wikined/linking/groups.py
-        - lib/wikined/linking/knowledge.py
-        - lib/wikined/linking/labelled_names.py
-        - lib/wikined/linking/mentions/cleaning.py
-        - lib/wikined/linking/mentions/finder.py
-        - lib/wikined/linking/mentions/listed.py
-        - lib/wikined/linking/mentions/people.py
-        - lib/wikined/linking/mentions/proposals.py
-        - lib/wikined/linking/mentions/short_forms.py
-        - lib/wikined/linking/mentions/span_features.py
-        - lib/wikined/linking/mentions/unlinked_words.py
-        - lib/wikined/linking/mentions/whole_text.py
-        - lib/wikined/linking/mentions/words.py
-        - lib/wikined/linking/passage.py
-        - lib/wikined/linking/passage_reader.py
-        - lib/wikined/linking/ranking/forest.py
-        - lib/wikined/linking/ranking/forest_kernel.py
-        - lib/wikined/linking/ranking/ranker.py
-        - lib/wikined/linking/ranking/scorer.py
-        - lib/wikined/linking/readings.py
-        - lib/wikined/linking/recipe.py
-        - lib/wikined/linking/remembered.py
-        - lib/wikined/linking/sections.py
-        - lib/wikined/store/arrays.py
-        - lib/wikined/store/batches.py
-        - lib/wikined/store/lines.py
-        - lib/wikined/store/lists.py
-        - lib/wikined/store/tables.py
-        - lib/wikined/store/textfile.py
-        - lib/wikined/text/characters.py
-        - lib/wikined/text/comparing.py
-        - lib/wikined/text/hashing.py
-        - lib/wikined/text/matching.py
-        - lib/wikined/text/nouns.py
-        - lib/wikined/text/scripts.py
-        - lib/wikined/text/stems.py
-        - lib/wikined/text/surfaces.py
-        - lib/wikined/text/titles.py
-        - lib/wikined/text/tokens.py
-        - lib/wikined/text/typography.py
-        - lib/wikined/wiki/site.py
+        - lib/wikined/embedding
+        - lib/wikined/kb
+        - lib/wikined/learning
+        - lib/wikined/linking
+        - lib/wikined/store
+        - lib/wikined/text
+        - lib/wikined/wiki
 
   report:
     desc: Every result in one page
@@ -1045,68 +522,13 @@ stages:
       - model
       - plots/loss.csv
       - stages/report.py
-      - lib/wikined/embedding/dots.py
-      - lib/wikined/embedding/packed.py
-      - lib/wikined/embedding/precision.py
-      - lib/wikined/embedding/products.py
-      - lib/wikined/embedding/simd.py
-      - lib/wikined/embedding/surroundings.py
-      - lib/wikined/embedding/vectors.py
-      - lib/wikined/embedding/word_sums.py
-      - lib/wikined/evaluation/error_kinds.py
-      - lib/wikined/evaluation/measures.py
-      - lib/wikined/evaluation/outcomes.py
-      - lib/wikined/evaluation/plots.py
-      - lib/wikined/evaluation/report
-      - lib/wikined/evaluation/scores.py
-      - lib/wikined/kb/dictionary.py
-      - lib/wikined/kb/entities.py
-      - lib/wikined/kb/entity_types.py
-      - lib/wikined/kb/entries.py
-      - lib/wikined/kb/entry_names.py
-      - lib/wikined/kb/graph.py
-      - lib/wikined/kb/stored.py
-      - lib/wikined/kb/tallies.py
-      - lib/wikined/kb/usage.py
-      - lib/wikined/kb/vocabulary.py
-      - lib/wikined/linking/candidates.py
-      - lib/wikined/linking/catalogue/catalogue.py
-      - lib/wikined/linking/catalogue/context.py
-      - lib/wikined/linking/catalogue/matches.py
-      - lib/wikined/linking/catalogue/passage.py
-      - lib/wikined/linking/documents.py
-      - lib/wikined/linking/evidence.py
-      - lib/wikined/linking/features
-      - lib/wikined/linking/groups.py
-      - lib/wikined/linking/knowledge.py
-      - lib/wikined/linking/mentions/people.py
-      - lib/wikined/linking/mentions/short_forms.py
-      - lib/wikined/linking/passage.py
-      - lib/wikined/linking/passage_reader.py
-      - lib/wikined/linking/ranking
-      - lib/wikined/linking/readings.py
-      - lib/wikined/linking/recipe.py
-      - lib/wikined/linking/remembered.py
-      - lib/wikined/linking/results.py
-      - lib/wikined/linking/sections.py
-      - lib/wikined/store/arrays.py
-      - lib/wikined/store/batches.py
-      - lib/wikined/store/lines.py
-      - lib/wikined/store/lists.py
-      - lib/wikined/store/tables.py
-      - lib/wikined/store/textfile.py
-      - lib/wikined/text/characters.py
-      - lib/wikined/text/comparing.py
-      - lib/wikined/text/hashing.py
-      - lib/wikined/text/matching.py
-      - lib/wikined/text/nouns.py
-      - lib/wikined/text/scripts.py
-      - lib/wikined/text/stems.py
-      - lib/wikined/text/surfaces.py
-      - lib/wikined/text/titles.py
-      - lib/wikined/text/tokens.py
-      - lib/wikined/text/typography.py
-      - lib/wikined/wiki/site.py
+      - lib/wikined/embedding
+      - lib/wikined/evaluation
+      - lib/wikined/kb
+      - lib/wikined/linking
+      - lib/wikined/store
+      - lib/wikined/text
+      - lib/wikined/wiki
 
 plots:
   - plots/loss.csv:

@@ -14,9 +14,9 @@ from tempfile import TemporaryDirectory
 from timing import compare, seconds
 from training import correlation, first_pages
 
-from wikined.embedding.jobs import TrainingData
-from wikined.embedding.params import EmbedParams
-from wikined.embedding.trainer import train
+from wikined.embedding.training.jobs import TrainingData
+from wikined.embedding.training.params import EmbedParams
+from wikined.embedding.training.trainer import train
 from wikined.kb.corpus import Corpus
 from wikined.kb.graph import LinkGraph
 from wikined.kb.vocabulary import Vocabulary

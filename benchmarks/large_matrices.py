@@ -14,11 +14,11 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from timing import hardware
 
-from wikined.embedding.jobs import TrainingData
-from wikined.embedding.params import EmbedParams
-from wikined.embedding.trainer import train
+from wikined.embedding.training.jobs import TrainingData
+from wikined.embedding.training.params import EmbedParams
+from wikined.embedding.training.trainer import train
+from wikined.embedding.training.write_vectors import write_vectors
 from wikined.embedding.vectors import Vectors
-from wikined.embedding.write_vectors import write_vectors
 from wikined.kb.corpus import Corpus
 from wikined.store.arrays import Array
 from wikined.store.parts import write_part

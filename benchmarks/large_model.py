@@ -22,8 +22,8 @@ import pyarrow as pa
 from timing import ROOT, hardware, measure
 
 from wikined import Linker
-from wikined.embedding.write_vectors import write_vectors
-from wikined.linking.knowledge import PARTS
+from wikined.embedding.training.write_vectors import write_vectors
+from wikined.linking.wikipedia.knowledge import PARTS
 from wikined.store.arrays import Array
 from wikined.store.atomic import write_json
 from wikined.store.parts import copy_part, open_part

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from wikined.learning.catalogue.rows import read_entries
 from wikined.store.records import read_records
-from wikined.wiki.catalogue import read_entries
 
 
 def mentions(path: Path) -> list[tuple[str, str]]:

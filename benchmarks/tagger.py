@@ -13,7 +13,7 @@ import spacy
 from wikined import Linker
 from wikined.datasets.detect import read_dataset
 from wikined.datasets.gold import resolve_titles
-from wikined.kb.known_entities import KnownEntities
+from wikined.datasets.known_entities import KnownEntities
 
 _NO_NAMES = {"CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"}
 

@@ -21,9 +21,9 @@ from ruamel.yaml import YAML
 from timing import ROOT, compare, seconds
 
 from wikined.datasets.word_pairs import read_word_pairs
-from wikined.embedding.jobs import TrainingData
-from wikined.embedding.params import EmbedParams
-from wikined.embedding.trainer import train
+from wikined.embedding.training.jobs import TrainingData
+from wikined.embedding.training.params import EmbedParams
+from wikined.embedding.training.trainer import train
 from wikined.evaluation.measures import spearman
 from wikined.kb.corpus import Corpus
 from wikined.kb.vocabulary import Vocabulary

@@ -3,10 +3,9 @@
 import sys
 from pathlib import Path
 
-from wikined.kb.build_descriptions import build_descriptions
+from wikined.kb.building.descriptions import build_descriptions, given_fields
 from wikined.store.errors import short_errors
 from wikined.store.params import read_params
-from wikined.wiki.catalogue import given_fields
 from wikined.wiki.sources import source_files
 
 

@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
-from wikined.kb.build_dictionary import build_dictionary
-from wikined.kb.params import DictionaryParams
+from wikined.kb.building.dictionary import build_dictionary
+from wikined.kb.building.params import DictionaryParams
 from wikined.store.errors import short_errors
 
 

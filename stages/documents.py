@@ -6,8 +6,8 @@ from pathlib import Path
 from wikined.datasets.detect import read_dataset
 from wikined.datasets.gold import resolve_titles, unresolved_titles
 from wikined.datasets.held_out import read_held_out
+from wikined.datasets.known_entities import KnownEntities
 from wikined.kb.entities import EntityTable
-from wikined.kb.known_entities import KnownEntities
 from wikined.learning.stored_documents import write_documents
 from wikined.store.atomic import write_json
 from wikined.store.errors import short_errors

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from wikined.embedding.co_links import add_co_links
-from wikined.embedding.jobs import TrainingData
-from wikined.embedding.own_words import add_own_words
-from wikined.embedding.params import EmbedParams
-from wikined.embedding.projection import fit_projection
-from wikined.embedding.trainer import train
-from wikined.embedding.write_vectors import write_vectors
+from wikined.embedding.training.co_links import add_co_links
+from wikined.embedding.training.jobs import TrainingData
+from wikined.embedding.training.own_words import add_own_words
+from wikined.embedding.training.params import EmbedParams
+from wikined.embedding.training.projection import fit_projection
+from wikined.embedding.training.trainer import train
+from wikined.embedding.training.write_vectors import write_vectors
 from wikined.kb.corpus import Corpus, EntityText
 from wikined.store.arrays import open_array
 from wikined.store.atomic import remove

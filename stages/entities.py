@@ -4,8 +4,8 @@ import json
 import sys
 from pathlib import Path
 
-from wikined.kb.build_entities import build_entities
-from wikined.kb.params import EntitiesParams, SplitParams
+from wikined.kb.building.entities import build_entities
+from wikined.kb.building.params import EntitiesParams, SplitParams
 from wikined.store.errors import short_errors
 from wikined.wiki.site import Site
 

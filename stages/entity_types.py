@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
+from wikined.kb.building.pages import read_kb_shards
 from wikined.kb.corpus import Corpus
-from wikined.kb.pages import read_kb_shards
 from wikined.learning.types.build_types import build_types
 from wikined.store.errors import short_errors
 

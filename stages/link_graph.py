@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
-from wikined.kb.build_graph import build_graph
-from wikined.kb.pages import read_kb_shards
+from wikined.kb.building.graph import build_graph
+from wikined.kb.building.pages import read_kb_shards
 from wikined.store.errors import short_errors
 
 

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from wikined.kb.build_wikidata import build_wikidata
+from wikined.kb.building.wikidata import build_wikidata
 from wikined.store.errors import short_errors
 from wikined.store.params import read_params
 

@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
-from wikined.kb.build_usage import build_usage
-from wikined.kb.pages import read_kb_shards
+from wikined.kb.building.pages import read_kb_shards
+from wikined.kb.building.usage import build_usage
 from wikined.store.errors import short_errors
 
 

@@ -3,9 +3,9 @@
 import sys
 from pathlib import Path
 
-from wikined.kb.build_vocabulary import build_vocabulary
-from wikined.kb.pages import read_kb_shards
-from wikined.kb.params import VocabParams
+from wikined.kb.building.pages import read_kb_shards
+from wikined.kb.building.params import VocabParams
+from wikined.kb.building.vocabulary import build_vocabulary
 from wikined.store.errors import short_errors
 
 

@@ -25,8 +25,8 @@ p-3,Zentrix++,Our compiler.,,product,
 def build(folder, rows=None, name="things.csv", labels=None, **sections):
     """Run a catalogue's stages. `labels` are the records of the set `own`."""
     folder.mkdir(exist_ok=True)
-    (folder / name).write_text(rows or (ROOT / "catalogue/empty.csv").read_text())
-    params = read_params(ROOT / "catalogue/params.yaml") | {"dump": name}
+    (folder / name).write_text(rows or (ROOT / "stages/catalogue/empty.csv").read_text())
+    params = read_params(ROOT / "stages/catalogue/params.yaml") | {"dump": name}
     params["rank"]["trees"] = 30
     for section, values in sections.items():
         params[section] |= values
@@ -35,10 +35,13 @@ def build(folder, rows=None, name="things.csv", labels=None, **sections):
         params["datasets"]["own"] = "own.jsonl"
     YAML().dump(params, folder / "params.yaml")
     own = ["own"] if labels else []
-    for stage in ["base"], ["entries"], *(["documents", one] for one in own), ["catalogue"]:
-        run_stage(folder, *stage)
+    run_stage(folder, "catalogue/base")
+    run_stage(folder, "catalogue/entries")
     for one in own:
-        run_stage(folder, "tune_base", one)
+        run_stage(folder, "documents", one)
+    run_stage(folder, "catalogue/index")
+    for one in own:
+        run_stage(folder, "catalogue/tune_base", one)
     return folder / "model"
 
 

@@ -15,8 +15,8 @@ from stages_in_process import run_stage
 from toy_wiki import NOUNS
 from wikined import InputError
 from wikined.app.compare import compare
+from wikined.embedding.training.write_vectors import write_vectors
 from wikined.embedding.vectors import Vectors
-from wikined.embedding.write_vectors import write_vectors
 from wikined.evaluation.outcomes import Outcome, Prediction, write_predictions
 from wikined.evaluation.scores import score
 from wikined.kb.entities import EntityTable

@@ -8,16 +8,17 @@ from ruamel.yaml import YAML
 
 import stage_deps
 from command import ROOT
-from wikined.embedding import checkpoint
+from wikined.embedding.training import checkpoint
 from wikined.learning.rank_params import RankParams
 
 PIPELINE = (ROOT / "dvc.yaml").read_text()
 STAGES = {name: stage.get("do", stage) for name, stage in YAML().load(PIPELINE)["stages"].items()}
 
-OF_CATALOGUES = YAML().load((ROOT / "catalogue/pipeline.yaml").read_text())["stages"]
+OF_CATALOGUES = YAML().load((ROOT / "stages/catalogue/pipeline.yaml").read_text())["stages"]
 
-# A script named types.py would hide Python's own module of that name.
-SCRIPTS = {name: name for name in [*STAGES, *OF_CATALOGUES]} | {"types": "entity_types"}
+
+def script_of(stage):
+    return re.search(r"stages/[\w/]+\.py", stage.get("do", stage)["cmd"])[0]
 
 
 def users_of(path):
@@ -34,8 +35,7 @@ def users_of(path):
 
 @pytest.mark.parametrize(("name", "stage"), [*STAGES.items(), *OF_CATALOGUES.items()])
 def test_a_stage_depends_on_exactly_the_code_that_it_imports(name, stage):
-    script, stage = f"stages/{SCRIPTS[name]}.py", stage.get("do", stage)
-    assert script in stage["cmd"]
+    script, stage = script_of(stage), stage.get("do", stage)
     code = [dep for dep in stage["deps"] if dep.startswith(("lib/", "stages/"))]
     assert code == [script, *stage_deps.library_deps(script)], "run `make deps`"
 
@@ -47,9 +47,10 @@ def test_rewriting_mends_a_missing_and_a_needless_dependency():
 
 
 def test_every_script_is_a_stage_and_imports_no_other():
-    scripts = list((ROOT / "stages").glob("*.py"))
-    assert {script.stem for script in scripts} == set(SCRIPTS.values())
-    names = "|".join(SCRIPTS.values())
+    scripts = list((ROOT / "stages").rglob("*.py"))
+    stages = [*STAGES.values(), *OF_CATALOGUES.values()]
+    assert set(scripts) == {ROOT / script_of(stage) for stage in stages}
+    names = "|".join(script.stem for script in scripts)
     another = re.compile(rf"^\s*(from|import) (stages|{names})\b", re.MULTILINE)
     assert [script.name for script in scripts if another.search(script.read_text())] == []
 
@@ -64,22 +65,23 @@ def test_the_linker_is_no_dependency_of_the_vectors_or_of_what_they_are_made_fro
 
 
 def test_a_checkpoint_is_tied_to_all_code_that_updates_the_matrix():
-    deps = map(PurePosixPath, stage_deps.library_deps("lib/wikined/embedding/jobs.py"))
-    modules = {path.stem for path in deps if path.parent.name == "embedding"} - {"params"}
-    assert "kernel" in modules and modules <= set(checkpoint._CODE)
+    folder = ROOT / "lib/wikined/embedding"
+    files = stage_deps.imported_files(folder / "training/jobs.py")
+    modules = {
+        str(one.relative_to(folder).with_suffix("")) for one in files if folder in one.parents
+    }
+    modules -= {"__init__", "training/__init__", "training/params"}
+    assert "training/kernel" in modules and modules <= set(checkpoint._CODE)
 
 
 def test_the_vectors_depend_only_on_the_code_that_computes_them():
     """A change to any of these files costs a large wiki days, so think before adding one."""
     computing = (
-        "co_links finishing jobs kernel matrix own_words params precision products projection "
-        "sampling simd surroundings tiling trainer word_sums write_vectors"
+        "precision products simd surroundings co_links finishing jobs kernel matrix own_words "
+        "params projection sampling tiling trainer write_vectors word_sums corpus arrays"
     )
-    assert [dep for dep in STAGES["embed"]["deps"] if dep.startswith("lib/")] == [
-        *(f"lib/wikined/embedding/{name}.py" for name in computing.split()),
-        "lib/wikined/kb/corpus.py",
-        "lib/wikined/store/arrays.py",
-    ]
+    code = [PurePosixPath(dep) for dep in STAGES["embed"]["deps"] if dep.startswith("lib/")]
+    assert [path.name for path in code] == [f"{name}.py" for name in computing.split()]
 
 
 def test_ranker_parameters_reach_only_the_ranking_stages():

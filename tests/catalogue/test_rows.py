@@ -7,7 +7,12 @@ import pyarrow.parquet as pq
 import pytest
 
 from wikined import InputError
-from wikined.wiki.catalogue import are_linked_pages, check_catalogue, describe_ignored, read_entries
+from wikined.learning.catalogue.rows import (
+    are_linked_pages,
+    check_catalogue,
+    describe_ignored,
+    read_entries,
+)
 
 ROW = {"id": 7, "name": "Zentrix", "description": "A compiler.", "aliases": ["ZX", "Zen, the"]}
 ENTRY = {

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from wikined.embedding.jobs import TrainingData
-from wikined.embedding.params import EmbedParams
+from wikined.embedding.training.jobs import TrainingData
+from wikined.embedding.training.params import EmbedParams
 from wikined.kb.corpus import Corpus
 
 TOPICS, WORDS, ENTITIES = 4, 200, 120  # an id's topic is the id modulo TOPICS

@@ -5,10 +5,10 @@ import pytest
 from planted import planted_data, settings
 from tile_reference import ROWS, SIZES, example, reference
 
-from wikined.embedding import cost
-from wikined.embedding.kernel import train_tiles
-from wikined.embedding.matrix import as_floats, map_matrix, set_floats, take_vectors
-from wikined.embedding.trainer import train
+from wikined.embedding.training import cost
+from wikined.embedding.training.kernel import train_tiles
+from wikined.embedding.training.matrix import as_floats, map_matrix, set_floats, take_vectors
+from wikined.embedding.training.trainer import train
 from wikined.embedding.word_sums import unit
 
 DATA = planted_data()
@@ -36,7 +36,7 @@ def test_steps_too_small_for_16_bits_follow_equation_9_on_average(size):
 
 
 def test_v_becomes_float32_in_the_memory_of_v_and_u(monkeypatch):
-    monkeypatch.setattr("wikined.embedding.matrix._BLOCK_ROWS", 4)
+    monkeypatch.setattr("wikined.embedding.training.matrix._BLOCK_ROWS", 4)
     matrix = map_matrix(11, 16, 16, None)
     values = np.random.default_rng(0).normal(size=matrix.shape).astype(np.float32)
     set_floats(matrix, values)

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from planted import settings
 
-from wikined.embedding.co_links import add_co_links
-from wikined.embedding.finishing import add_outputs, whiten
-from wikined.embedding.jobs import TrainingData
-from wikined.embedding.own_words import add_own_words
-from wikined.embedding.projection import fit_projection
 from wikined.embedding.surroundings import surroundings
+from wikined.embedding.training.co_links import add_co_links
+from wikined.embedding.training.finishing import add_outputs, whiten
+from wikined.embedding.training.jobs import TrainingData
+from wikined.embedding.training.own_words import add_own_words
+from wikined.embedding.training.projection import fit_projection
 from wikined.embedding.word_sums import WordSums, unit
 from wikined.kb.corpus import Corpus, EntityText
 

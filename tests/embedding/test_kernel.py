@@ -12,9 +12,10 @@ from llvmlite import binding, ir
 from tile_reference import RATE, ROWS, SIZES, check, example, reference
 
 from command import environment
-from wikined.embedding import kernel, products
+from wikined.embedding import products
 from wikined.embedding.precision import BFLOAT
 from wikined.embedding.simd import FLOAT, INDEX, INT, Buffer, Emitter, Registers
+from wikined.embedding.training import kernel
 
 ARM = "aarch64-unknown-linux-gnu"
 

@@ -10,10 +10,9 @@ import pytest
 
 from toy_wiki import NOUNS, SENSES
 from wikined.embedding.export import export
-from wikined.embedding.lookup import Embeddings, Entity
-from wikined.embedding.neighbors import nearest_rows
+from wikined.embedding.lookup import Embeddings, Entity, nearest_rows
+from wikined.embedding.training.write_vectors import write_vectors
 from wikined.embedding.vectors import Vectors
-from wikined.embedding.write_vectors import write_vectors
 from wikined.kb.entities import EntityTable
 from wikined.store.errors import InputError
 from wikined.store.parts import write_part

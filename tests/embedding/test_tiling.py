@@ -7,9 +7,9 @@ import pytest
 from planted import planted_data, settings
 from scipy.stats import chisquare
 
-from wikined.embedding.jobs import Jobs
-from wikined.embedding.sampling import draw_negatives, keep_chances, noise_table
-from wikined.embedding.tiling import Rules, Text, graph_tiles, subsample, text_tiles
+from wikined.embedding.training.jobs import Jobs
+from wikined.embedding.training.sampling import draw_negatives, keep_chances, noise_table
+from wikined.embedding.training.tiling import Rules, Text, graph_tiles, subsample, text_tiles
 
 WORDS, FIRST_OUTPUT = 100_000, 200_000
 

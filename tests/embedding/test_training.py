@@ -12,8 +12,8 @@ import pytest
 from planted import ENTITIES, TOPICS, WORDS, planted_data, settings
 
 from command import environment
-from wikined.embedding import cost
-from wikined.embedding.trainer import train
+from wikined.embedding.training import cost
+from wikined.embedding.training.trainer import train
 from wikined.store.errors import InputError
 
 DATA = planted_data()
@@ -98,7 +98,7 @@ def test_a_seed_decides_the_vectors_in_memory_and_on_disk(tmp_path, monkeypatch,
 @pytest.mark.slow
 def test_training_killed_at_random_moments_ends_the_same(tmp_path, capsys):
     script = (
-        "import sys, pathlib, planted, wikined.embedding.trainer as trainer;"
+        "import sys, pathlib, planted, wikined.embedding.training.trainer as trainer;"
         "trainer.train(planted.planted_data(), planted.settings(epochs=40), "
         "pathlib.Path(sys.argv[1]), checkpoint_seconds=0)"
     )
@@ -161,7 +161,7 @@ def test_divergence_stops_training(tmp_path, rate):
 
 
 def test_the_automatic_rate_backs_off(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("wikined.embedding.trainer._AUTO_RATES", [100.0, 0.025])
+    monkeypatch.setattr("wikined.embedding.training.trainer._AUTO_RATES", [100.0, 0.025])
     backed_off = train(DATA, settings(learning_rate="auto"), tmp_path / "auto").vectors
     assert "100 is too high" in capsys.readouterr().err
     given = train(DATA, settings(learning_rate=0.025), tmp_path / "given").vectors
@@ -169,7 +169,7 @@ def test_the_automatic_rate_backs_off(tmp_path, monkeypatch, capsys):
 
 
 def test_a_run_that_backed_off_goes_on_from_its_checkpoint(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("wikined.embedding.trainer._AUTO_RATES", [100.0, 0.025, 0.01])
+    monkeypatch.setattr("wikined.embedding.training.trainer._AUTO_RATES", [100.0, 0.025, 0.01])
     params = settings(learning_rate="auto")
     unbroken = train(DATA, params, tmp_path, checkpoint_seconds=0).vectors
     assert "100 is too high" in capsys.readouterr().err

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from wikined.embedding.kernel import LARGEST_GRADIENT, LARGEST_PUSH, Tiles, train_tiles
-from wikined.embedding.matrix import as_floats, row_width, set_floats
+from wikined.embedding.training.kernel import LARGEST_GRADIENT, LARGEST_PUSH, Tiles, train_tiles
+from wikined.embedding.training.matrix import as_floats, row_width, set_floats
 
 # dim, inputs, positives, negatives: every remainder of every block size, and more than 32 rows
 SIZES = [

@@ -7,6 +7,7 @@ from scipy import stats
 
 from toy_wiki import NOUNS, SENSES, sentence_about
 from wikined.datasets.gold import resolve_titles, unresolved_titles
+from wikined.datasets.known_entities import KnownEntities
 from wikined.datasets.related_entities import Ranking
 from wikined.datasets.word_pairs import WordPair
 from wikined.embedding.vectors import Vectors
@@ -15,7 +16,6 @@ from wikined.evaluation.relatedness import score_rankings
 from wikined.evaluation.word_similarity import score_word_pairs
 from wikined.kb.entities import EntityTable
 from wikined.kb.graph import LinkGraph
-from wikined.kb.known_entities import KnownEntities
 from wikined.kb.vocabulary import Vocabulary
 from wikined.linking.documents import Document, ListedCandidate
 from wikined.store.errors import InputError

@@ -1,6 +1,6 @@
 from small_kb import build_kb, page, page_roles
 
-from wikined.kb.build_descriptions import build_descriptions
+from wikined.kb.building.descriptions import build_descriptions
 from wikined.kb.descriptions import Descriptions
 from wikined.kb.entities import EntityTable
 

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 from small_kb import build_kb, contents, page, with_blank_pages
 
-from wikined.kb import name_rows, spill
-from wikined.kb.build_wikidata import build_wikidata
+from wikined.kb.building import name_rows, spill
+from wikined.kb.building.params import SplitParams
+from wikined.kb.building.split import assign_roles
+from wikined.kb.building.wikidata import build_wikidata
 from wikined.kb.corpus import Corpus
 from wikined.kb.dictionary import Dictionary
 from wikined.kb.entities import EntityTable
 from wikined.kb.graph import LinkGraph
-from wikined.kb.params import SplitParams
-from wikined.kb.split import assign_roles
 from wikined.kb.vocabulary import Vocabulary
 from wikined.store.errors import InputError
 from wikined.store.parallel import shards

@@ -8,8 +8,8 @@ from ruamel.yaml import YAML
 from small_kb import build_kb, contents, page, page_roles
 
 from command import ROOT
+from wikined.kb.building.params import SplitParams
 from wikined.kb.dictionary import Dictionary
-from wikined.kb.params import SplitParams
 from wikined.store.params import read_params
 
 TITLES = [f"Thing {number}" for number in range(60)]

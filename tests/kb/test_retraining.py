@@ -9,8 +9,8 @@ from ruamel.yaml import YAML
 from small_kb import build_kb, contents, page, with_blank_pages
 
 from command import ROOT
+from wikined.embedding.training.write_vectors import write_vectors
 from wikined.embedding.vectors import Vectors
-from wikined.embedding.write_vectors import write_vectors
 from wikined.kb.entities import EntityTable
 from wikined.kb.vocabulary import Vocabulary
 from wikined.store.errors import InputError

@@ -6,9 +6,9 @@ from scipy import sparse
 from small_kb import build_kb, page, page_roles, with_blank_pages
 
 import toy_wiki
+from wikined.kb.building.pages import read_kb_shards
 from wikined.kb.entities import EntityTable
 from wikined.kb.entity_types import TYPES, EntityTypes
-from wikined.kb.pages import read_kb_shards
 from wikined.learning.types.classifier import fit_classifier
 from wikined.learning.types.evidence import ALLOWED, LABELS, Evidence, collect_evidence
 from wikined.learning.types.features import Features

@@ -10,12 +10,12 @@ from wikined.embedding.dots import dots, padded
 from wikined.embedding.word_sums import unit
 from wikined.kb.dictionary import Dictionary
 from wikined.linking.documents import Document
-from wikined.linking.features import context_entities, relatedness
 from wikined.linking.features.sets import feature_rows
-from wikined.linking.features.space import Space
-from wikined.linking.groups import Groups
 from wikined.linking.passage_reader import PassageReader
+from wikined.linking.ranking.groups import Groups
 from wikined.linking.ranking.ranker import Ranker
+from wikined.linking.wikipedia.features import context_entities, relatedness
+from wikined.linking.wikipedia.features.space import Space
 from wikined.store.lists import Lists, union
 from wikined.text.comparing import Overlaps
 

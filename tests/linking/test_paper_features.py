@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 from wikined.kb.dictionary import Senses
-from wikined.linking.candidates import CandidateSource
 from wikined.linking.documents import Document
 from wikined.linking.features.sets import feature_rows, features_of
-from wikined.linking.groups import Groups
 from wikined.linking.passage import Passage
-from wikined.linking.readings import Reading
+from wikined.linking.ranking.groups import Groups
 from wikined.linking.recipe import current_recipe
 from wikined.linking.sections import sections
+from wikined.linking.wikipedia.candidates import CandidateSource
+from wikined.linking.wikipedia.readings import Reading
 from wikined.store.lists import Lists
 from wikined.text.tokens import Tokenizer, word_lines
 

@@ -7,12 +7,12 @@ import pytest
 
 import named_wiki
 from wikined import InputError, Linker
-from wikined.linking.knowledge import Knowledge
-from wikined.linking.mentions import finder
 from wikined.linking.mentions.by_link_probability import _has_stray_sign
-from wikined.linking.mentions.proposals import propose
-from wikined.linking.mentions.unlinked_words import without_titles
-from wikined.linking.mentions.words import Words
+from wikined.linking.wikipedia.finding import finder
+from wikined.linking.wikipedia.finding.proposals import propose
+from wikined.linking.wikipedia.finding.unlinked_words import without_titles
+from wikined.linking.wikipedia.finding.words import Words
+from wikined.linking.wikipedia.knowledge import Knowledge
 
 
 @pytest.fixture(scope="module")

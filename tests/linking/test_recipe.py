@@ -8,14 +8,14 @@ import pytest
 
 from command import ROOT
 from wikined import InputError, Linker
-from wikined.linking.candidates import CandidateSource
 from wikined.linking.documents import Document
-from wikined.linking.evidence import Evidence
 from wikined.linking.features.declared import FEATURES, GROUPS
 from wikined.linking.features.sets import features_of
-from wikined.linking.knowledge import Knowledge
 from wikined.linking.passage_reader import PassageReader
 from wikined.linking.recipe import current_recipe, stored_recipe
+from wikined.linking.wikipedia.candidates import CandidateSource
+from wikined.linking.wikipedia.evidence import Evidence
+from wikined.linking.wikipedia.knowledge import Knowledge
 from wikined.store.parts import open_part, write_part
 from wikined.text.titles import BY_COMMA, IN_BRACKETS, NO_QUALIFIER, split_title
 from wikined.wiki.site import Site

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from wikined.app.terminal import table
+from wikined.datasets.known_entities import KnownEntities
 from wikined.embedding.lookup import Embeddings, Entity
 from wikined.kb.dictionary import Dictionary
-from wikined.kb.entries import has_entries
-from wikined.kb.known_entities import KnownEntities
 from wikined.kb.vocabulary import Vocabulary
+from wikined.linking.catalogue.entries import has_entries
 from wikined.linking.layers import Layers
 from wikined.linking.ranking.ranker import CATALOGUE_RANKER, ranker_names
 from wikined.store.damage import DamageGuard, verify_model

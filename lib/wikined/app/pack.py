@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from wikined.datasets.known_entities import KnownEntities
 from wikined.embedding.packed import PACKING_VERSION, code_columns, pack_rows
 from wikined.embedding.vectors import Vectors
-from wikined.kb.known_entities import KnownEntities
 from wikined.store.arrays import ArrayWriter
 from wikined.store.atomic import atomic_folder
 from wikined.store.damage import verify_model

@@ -11,7 +11,7 @@ from typing import Any
 from wikined.datasets.titles import gold_title
 from wikined.kb.entity_types import TYPES
 from wikined.linking.documents import SPLITS, Document, Span
-from wikined.linking.mentions.given import checked_span, checked_spans, listed_spans
+from wikined.linking.given import checked_span, checked_spans, listed_spans
 from wikined.store.errors import InputError
 from wikined.store.records import OnFault, Record, read_records, whole_number
 

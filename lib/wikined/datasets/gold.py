@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
-from wikined.kb.known_entities import KnownEntities
+from wikined.datasets.known_entities import KnownEntities
 from wikined.linking.documents import Document, ListedCandidate
 from wikined.store.errors import InputError
 

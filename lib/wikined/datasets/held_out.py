@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow.parquet as pq
 
+from wikined.kb.building.redirects import RedirectHashes, redirect_groups
 from wikined.kb.entities import EntityTable
-from wikined.kb.redirects import RedirectHashes, redirect_groups
 from wikined.linking.documents import SPLITS, Document
 from wikined.store.arrays import Array
 from wikined.store.parallel.shards import in_groups, map_light

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from wikined.datasets.detect import read_dataset
 from wikined.datasets.gold import resolve_titles, unresolved_titles
+from wikined.datasets.known_entities import KnownEntities
 from wikined.datasets.offsets import sign_of_shift
 from wikined.embedding.vectors import Vectors
 from wikined.evaluation.error_kinds import error_kind, prior_choice
 from wikined.evaluation.outcomes import Outcome, Prediction, RawCounts, SpanCounts
 from wikined.evaluation.scores import Scores, score
-from wikined.kb.known_entities import KnownEntities
 from wikined.linking.documents import SPLITS, Document
 from wikined.linking.linker import Linker
 from wikined.linking.results import Mention

@@ -13,7 +13,7 @@ import numpy as np
 from wikined.learning.annotated import Annotated, Kind, Label
 from wikined.learning.name_habits import NameHabits
 from wikined.linking.documents import Document
-from wikined.linking.mentions.words import Words
+from wikined.linking.wikipedia.finding.words import Words
 from wikined.text import typography
 from wikined.text.titles import split_title
 

@@ -19,8 +19,8 @@ from wikined.learning.slips import Namesakes
 from wikined.learning.stored_documents import SCHEMA, read_rows, write_documents
 from wikined.learning.variations import variations
 from wikined.linking.documents import Document
-from wikined.linking.mentions.finder import Finder
 from wikined.linking.passage_reader import PassageReader
+from wikined.linking.wikipedia.finding.finder import Finder
 from wikined.store.batches import batched
 from wikined.store.parallel.shards import map_shards
 

@@ -12,9 +12,9 @@ import pyarrow.parquet as pq
 from wikined.learning.examples import Example
 from wikined.learning.thinning import passages_of
 from wikined.linking.features.sets import feature_rows, features_of
-from wikined.linking.groups import Groups
 from wikined.linking.passage import Rows
 from wikined.linking.passage_reader import Reader
+from wikined.linking.ranking.groups import Groups
 from wikined.store.arrays import Array, offsets_of
 from wikined.store.atomic import atomic_file
 from wikined.store.batches import batched

@@ -13,14 +13,14 @@ from wikined.learning.boosting import fit_spans
 from wikined.learning.completion import complete
 from wikined.learning.name_habits import NameHabits
 from wikined.learning.variations import variations
+from wikined.linking.cleaning import without_addresses
 from wikined.linking.documents import Document
-from wikined.linking.knowledge import Knowledge
-from wikined.linking.mentions.cleaning import without_addresses
-from wikined.linking.mentions.finder import FORESTS, VERSION, Finder, initial_log_odds
-from wikined.linking.mentions.proposals import Proposals, propose
-from wikined.linking.mentions.span_features import span_features
-from wikined.linking.mentions.words import Words
 from wikined.linking.ranking.forest import Forest
+from wikined.linking.wikipedia.finding.finder import FORESTS, VERSION, Finder, initial_log_odds
+from wikined.linking.wikipedia.finding.proposals import Proposals, propose
+from wikined.linking.wikipedia.finding.span_features import span_features
+from wikined.linking.wikipedia.finding.words import Words
+from wikined.linking.wikipedia.knowledge import Knowledge
 from wikined.store.arrays import Array, offsets_of
 from wikined.store.batches import batched
 from wikined.store.parallel.shards import map_shards

@@ -4,7 +4,7 @@ from functools import cache
 
 from wikined.kb.entity_types import TYPES
 from wikined.learning.annotated import Label
-from wikined.linking.knowledge import Knowledge
+from wikined.linking.wikipedia.knowledge import Knowledge
 from wikined.text.titles import split_title
 
 _LOWER_CASE_SHARE = 0.1  # of the links to an entity; at this much, it is a concept

@@ -9,8 +9,8 @@ import numpy as np
 from wikined.kb.entity_types import TYPES
 from wikined.learning.annotated import Annotated, Kind
 from wikined.learning.name_habits import NameHabits
-from wikined.linking.knowledge import Knowledge
-from wikined.linking.mentions.people import are_given_names
+from wikined.linking.wikipedia.knowledge import Knowledge
+from wikined.linking.wikipedia.people import are_given_names
 from wikined.text.titles import split_title
 
 _WITHOUT_ACCENTS, _RUN_TOGETHER, _MISTYPED = 0.3, 0.005, 0.015  # shares of the names

@@ -14,12 +14,12 @@ from wikined.learning.labelled_names import write_labelled_names
 from wikined.learning.rank_params import RankParams
 from wikined.learning.thinning import passages_of
 from wikined.linking.features.sets import feature_rows, features_of, is_stepwise
-from wikined.linking.knowledge import PARTS
 from wikined.linking.passage_reader import PassageReader, Reader
 from wikined.linking.ranking.forest import Forest
 from wikined.linking.ranking.ranker import DEFAULT_RANKER, FORESTS, Ranker, winner_rows
 from wikined.linking.ranking.scorer import initial_confidence
 from wikined.linking.recipe import Recipe
+from wikined.linking.wikipedia.knowledge import PARTS
 from wikined.store.arrays import Array
 from wikined.store.errors import InputError
 from wikined.store.parallel.shards import map_shards

@@ -19,14 +19,14 @@ from wikined.linking.catalogue.passage import CatalogueReader
 from wikined.linking.documents import Document
 from wikined.linking.labelled_names import LabelledNames
 from wikined.linking.mentions.by_link_probability import find_mentions
-from wikined.linking.mentions.finder import Finder
 from wikined.linking.mentions.whole_text import Found
 from wikined.linking.passage import Rows
 from wikined.linking.passage_reader import PassageReader, Reader
 from wikined.linking.ranking.ranker import CATALOGUE_RANKER, Ranker, Ranking
-from wikined.linking.remembered import CACHED_ENTITIES
 from wikined.linking.results import Candidate
+from wikined.linking.wikipedia.finding.finder import Finder
 from wikined.store.damage import DamageGuard, guarded
+from wikined.store.remembered import CACHED_ENTITIES
 
 # What a candidate tells of its entity, besides its title.
 ENTITY_FIELDS = ("page_id", "url", "wikidata_id", "type", "description", "entity_id")

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from wikined.kb.entries import entity_key, has_entries
 from wikined.linking.catalogue.context import Surroundings, description_direction
+from wikined.linking.catalogue.entries import entity_key, has_entries
 from wikined.linking.documents import Document
-from wikined.linking.knowledge import unit
 from wikined.linking.layer import CatalogueLayer, Ranked, WikiLayer, identity, put_first, scaled
 from wikined.linking.mentions.whole_text import Found
 from wikined.linking.ranking.explanations import explain
 from wikined.linking.ranking.ranker import DEFAULT_RANKER, check_ranker_name
 from wikined.linking.results import Candidate, Explanation, Mention
+from wikined.linking.wikipedia.knowledge import unit
 from wikined.store.errors import InputError
 from wikined.store.parts import has_part
 

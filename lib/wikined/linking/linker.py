@@ -9,15 +9,15 @@ from typing import NamedTuple, SupportsFloat
 
 from wikined.linking.corrections import Corrections
 from wikined.linking.documents import Document, Span
-from wikined.linking.layer import Ranked, scaled
-from wikined.linking.layers import Layers
-from wikined.linking.mentions.given import (
+from wikined.linking.given import (
     Given,
     checked_batches,
     checked_document,
     checked_spans,
     checked_types,
 )
+from wikined.linking.layer import Ranked, scaled
+from wikined.linking.layers import Layers
 from wikined.linking.ranking.ranker import DEFAULT_RANKER
 from wikined.linking.results import Candidate, Explanation, Mention, deferring
 from wikined.store.damage import DamageGuard, guarded

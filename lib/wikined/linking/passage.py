@@ -7,11 +7,11 @@ from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 
-from wikined.linking.candidates import CandidateSource, from_fuller_names
-from wikined.linking.evidence import Evidence, Shares
-from wikined.linking.groups import Groups
-from wikined.linking.readings import Reading
+from wikined.linking.ranking.groups import Groups
 from wikined.linking.sections import Section
+from wikined.linking.wikipedia.candidates import CandidateSource, from_fuller_names
+from wikined.linking.wikipedia.evidence import Evidence, Shares
+from wikined.linking.wikipedia.readings import Reading
 from wikined.store.arrays import Array, offsets_of
 from wikined.text.characters import Texts
 

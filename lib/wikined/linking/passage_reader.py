@@ -6,15 +6,15 @@ from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, Generic
 
-from wikined.linking.candidates import CandidateSource
 from wikined.linking.documents import Document, Span
-from wikined.linking.knowledge import Knowledge
-from wikined.linking.mentions.people import People
-from wikined.linking.mentions.short_forms import Shortening, antecedents
 from wikined.linking.passage import AnyPassage, Passage
-from wikined.linking.readings import Reading
 from wikined.linking.recipe import Recipe
 from wikined.linking.sections import Section, sections
+from wikined.linking.short_forms import Shortening, antecedents
+from wikined.linking.wikipedia.candidates import CandidateSource
+from wikined.linking.wikipedia.knowledge import Knowledge
+from wikined.linking.wikipedia.people import People
+from wikined.linking.wikipedia.readings import Reading
 from wikined.store.batches import batched
 
 # Long enough that NumPy's overhead is small, and short enough that the vectors stay in the cache.

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from wikined.store.errors import InputError
+from wikined.store.records.record import whole_number
 from wikined.wiki.articles import Article, Content, Page, Skipped
 from wikined.wiki.limits import MAX_PAGE_CHARACTERS
 from wikined.wiki.site import Site
@@ -122,15 +123,9 @@ def _flag(record: dict[str, Any], field: str) -> bool:
     return bool(value)
 
 
-def _whole_number(value: object) -> int | None:
-    # pandas writes 7.0 for 7 in a column with gaps.
-    digits = str(value).removesuffix(".0")
-    return int(digits) if digits.isdecimal() and len(digits) < 19 else None
-
-
 def _span(link: dict[str, Any], length: int) -> tuple[int, int]:
-    start, end = _whole_number(link.get("start")), _whole_number(link.get("end"))
-    if start is None or end is None or not start < end <= length:
+    start, end = whole_number(link.get("start")), whole_number(link.get("end"))
+    if start is None or end is None or not 0 <= start < end <= length:
         raise ValueError(
             f"the link from {link.get('start')!r:.20} to {link.get('end')!r:.20} does not lie "
             f"within the text's {length} characters"
@@ -140,7 +135,7 @@ def _span(link: dict[str, Any], length: int) -> tuple[int, int]:
 
 def _page_id(record: dict[str, Any]) -> int | None:
     given = record.get("page_id")
-    page_id = _whole_number(given)
-    if given is not None and page_id is None:
+    page_id = whole_number(given)
+    if given is not None and (page_id is None or page_id < 0):
         raise ValueError(f'"page_id" must be a whole number from 0 up, not {given!r:.40}')
     return page_id

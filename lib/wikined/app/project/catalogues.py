@@ -10,11 +10,12 @@ from ruamel.yaml import YAML
 from wikined.app.project import files
 from wikined.app.project.dumps import check_project_is_outside, dump_files
 from wikined.app.project.files import PARAMS, PIPELINE
+from wikined.learning.catalogue.rows import are_linked_pages
 from wikined.linking.linker import Linker
 from wikined.store.errors import InputError
 from wikined.store.params import read_params
 from wikined.store.parts import model_digest
-from wikined.wiki.catalogue import are_linked_pages, is_table
+from wikined.store.records import is_table
 
 
 def is_catalogue_build(arguments: Namespace, project: Path) -> bool:

@@ -15,18 +15,18 @@ from wikined.app.project.files import NO_CATALOGUE
 from wikined.datasets.detect import check_dataset
 from wikined.datasets.related_entities import read_rankings
 from wikined.datasets.word_pairs import read_word_pairs
-from wikined.embedding.cost import check_dim
-from wikined.embedding.params import EmbedParams
-from wikined.kb.params import DictionaryParams, EntitiesParams, SplitParams, VocabParams
-from wikined.learning.base import BaseParams
+from wikined.embedding.training.cost import check_dim
+from wikined.embedding.training.params import EmbedParams
+from wikined.kb.building.params import DictionaryParams, EntitiesParams, SplitParams, VocabParams
+from wikined.learning.catalogue.base import BaseParams
 from wikined.learning.catalogue.params import CatalogueParams
+from wikined.learning.catalogue.rows import check_catalogue
 from wikined.learning.feature_params import FeatureParams
 from wikined.learning.rank_params import RankParams, WikiRankParams
 from wikined.linking.ranking.ranker import DEFAULT_RANKER
 from wikined.store.errors import InputError
 from wikined.store.parallel.threads import thread_count
 from wikined.store.params import Params
-from wikined.wiki.catalogue import check_catalogue
 from wikined.wiki.dump.page_props import read_wikidata_ids
 from wikined.wiki.params import ExtractParams
 from wikined.wiki.sources import check_dump, source_files

@@ -25,9 +25,10 @@ Contents = dict[str, bytes | None]
 
 _SETUP = (PIPELINE, PARAMS, ".gitignore", ".dvcignore", ".dvc/config", ".dvc/.gitignore")
 _CATALOGUE_SETUP = {
-    PIPELINE: "catalogue/pipeline.yaml",
-    PARAMS: "catalogue/params.yaml",
-    NO_CATALOGUE: "catalogue/empty.csv",
+    PIPELINE: "stages/catalogue/pipeline.yaml",
+    PARAMS: "stages/catalogue/params.yaml",
+    ".dvcignore": "stages/catalogue/dvcignore",
+    NO_CATALOGUE: "stages/catalogue/empty.csv",
 }
 _PACKAGED = "_project"  # where a wheel carries what a checkout has at its root
 

@@ -9,7 +9,7 @@ import uvicorn
 
 from wikined.app.server.front import Front
 from wikined.app.server.worker import Settings
-from wikined.kb.entries import has_entries
+from wikined.linking.catalogue.entries import has_entries
 from wikined.store.errors import InputError
 from wikined.store.parts import open_part
 

@@ -9,9 +9,9 @@ from wikined.app.server.limits import check_candidates, check_documents, check_s
 from wikined.app.server.messages import Document, ExplainRequest, LinkOptions, ModelFacts
 from wikined.embedding.lookup import Embeddings
 from wikined.kb.entities import EntityTable
-from wikined.kb.entries import Entries, has_entries
+from wikined.linking.catalogue.entries import Entries, has_entries
+from wikined.linking.given import checked_document
 from wikined.linking.linker import DEFAULT_THRESHOLD, Linker
-from wikined.linking.mentions.given import checked_document
 from wikined.linking.results import Candidate, Explanation, Mention
 from wikined.store.errors import InputError
 from wikined.store.parts import has_part, model_digest, open_part

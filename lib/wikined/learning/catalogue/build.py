@@ -4,13 +4,13 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from wikined.kb.build_entry_names import build_entry_names
-from wikined.kb.entries import Entries
 from wikined.learning.catalogue import labels
+from wikined.learning.catalogue.entry_names import build_entry_names
 from wikined.learning.catalogue.language import word_classes
 from wikined.learning.catalogue.params import CatalogueParams
 from wikined.learning.catalogue.training import train_catalogue
 from wikined.learning.rank_params import RankParams
+from wikined.linking.catalogue.entries import Entries
 from wikined.linking.catalogue.finder import PART as FINDER
 from wikined.linking.documents import Document
 from wikined.linking.ranking.ranker import CATALOGUE_RANKER

@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 import pyarrow.parquet as pq
 
-from wikined.kb.entries import Entries, has_entries
-from wikined.kb.entry_names import EntryNames, Source
 from wikined.kb.stored import rows_of
-from wikined.kb.tallies import FOLDS, Tallies, Tally
 from wikined.linking.catalogue.catalogue import Catalogue
+from wikined.linking.catalogue.entries import Entries, has_entries
+from wikined.linking.catalogue.entry_names import EntryNames, Source
 from wikined.linking.catalogue.passage import spelt_out
+from wikined.linking.catalogue.tallies import FOLDS, Tallies, Tally
 from wikined.linking.catalogue.words import TextWords
 from wikined.linking.documents import Document
 from wikined.store.arrays import Array

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from wikined.kb.entry_names import WordClass
 from wikined.kb.usage import WordUsage
 from wikined.kb.vocabulary import Vocabulary
+from wikined.linking.catalogue.entry_names import WordClass
 from wikined.store.parts import has_part
 from wikined.text.nouns import english_lexicon
 

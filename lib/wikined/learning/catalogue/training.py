@@ -6,9 +6,6 @@ from random import Random
 
 import numpy as np
 
-from wikined.kb.entries import has_entries
-from wikined.kb.entry_names import Source
-from wikined.kb.tallies import FOLDS
 from wikined.learning.boosting import fit_spans
 from wikined.learning.catalogue.labels import marked_words
 from wikined.learning.examples import Example
@@ -17,9 +14,12 @@ from wikined.learning.rank_params import RankParams
 from wikined.learning.training import fit_ranker, untrained
 from wikined.linking.catalogue import finder
 from wikined.linking.catalogue.catalogue import Catalogue
+from wikined.linking.catalogue.entries import has_entries
+from wikined.linking.catalogue.entry_names import Source
 from wikined.linking.catalogue.passage import CatalogueReader
 from wikined.linking.catalogue.span_features import span_features
 from wikined.linking.catalogue.spans import propose
+from wikined.linking.catalogue.tallies import FOLDS
 from wikined.linking.catalogue.words import TextWords
 from wikined.linking.documents import Document
 from wikined.linking.ranking.ranker import CATALOGUE_RANKER

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
+from wikined.kb.building.pages import KbShard
 from wikined.kb.corpus import Corpus
 from wikined.kb.entity_types import TYPES, UNKNOWN
-from wikined.kb.pages import KbShard
 from wikined.learning.types.classifier import fit_classifier
 from wikined.learning.types.evidence import ALLOWED, collect_evidence
 from wikined.learning.types.features import FeatureReader

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from wikined.kb.building.pages import KbShard, link_spans, resolve, unnest
 from wikined.kb.entities import EntityTable
 from wikined.kb.entity_types import TYPES
-from wikined.kb.pages import KbShard, link_spans, resolve, unnest
 from wikined.kb.vocabulary import Vocabulary
 from wikined.store.arrays import Array, offsets_of
 from wikined.store.parallel.shards import map_light

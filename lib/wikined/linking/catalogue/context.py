@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from wikined.kb.entry_names import WordClass
 from wikined.linking.catalogue.catalogue import Catalogue
+from wikined.linking.catalogue.entry_names import WordClass
 from wikined.linking.catalogue.passage import CataloguePassage
-from wikined.linking.knowledge import unit
+from wikined.linking.wikipedia.knowledge import unit
 from wikined.store.arrays import Array
 from wikined.text import typography
 from wikined.text.characters import Texts

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from wikined.kb.entry_names import WordClass
+from wikined.linking.catalogue.entry_names import WordClass
 from wikined.linking.catalogue.passage import CatalogueReader
 from wikined.linking.catalogue.span_features import span_features
 from wikined.linking.catalogue.spans import propose

@@ -6,10 +6,10 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Indel, Prefix
 
-from wikined.kb.entry_names import Source, rarity
 from wikined.kb.stored import rows_of
 from wikined.linking.catalogue.catalogue import Catalogue
-from wikined.linking.knowledge import unit
+from wikined.linking.catalogue.entry_names import Source, rarity
+from wikined.linking.wikipedia.knowledge import unit
 from wikined.store.arrays import Array, offsets_of
 from wikined.text.characters import to_codes
 from wikined.text.hashing import hash_strings

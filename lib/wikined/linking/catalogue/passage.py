@@ -10,14 +10,14 @@ import numpy as np
 from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.catalogue.matches import Matches, match
 from wikined.linking.documents import ListedCandidate, Span
-from wikined.linking.groups import Groups
-from wikined.linking.mentions.short_forms import Shortening, defined_abbreviations
 from wikined.linking.passage import Rows
 from wikined.linking.passage_reader import Reader
+from wikined.linking.ranking.groups import Groups
 from wikined.linking.recipe import Recipe
-from wikined.linking.remembered import CACHED_SURFACES
 from wikined.linking.sections import Section
+from wikined.linking.short_forms import Shortening, defined_abbreviations
 from wikined.store.arrays import offsets_of
+from wikined.store.remembered import CACHED_SURFACES
 
 _LONGEST_MENTION = 1000
 _ABBREVIATION = re.compile(r"\(\s*[\w.&/-]+\s*\)|[^\W_][\w.&/-]*")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wikined.kb.entry_names import Source, WordClass
+from wikined.linking.catalogue.entry_names import Source, WordClass
 from wikined.linking.catalogue.spans import Spans
 from wikined.linking.catalogue.words import TextWords
 from wikined.store.arrays import Array

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from wikined.kb.entry_names import WordClass
-from wikined.kb.tallies import Tally
+from wikined.linking.catalogue.entry_names import WordClass
 from wikined.linking.catalogue.rules import by_rule
 from wikined.linking.catalogue.spans import Spans
+from wikined.linking.catalogue.tallies import Tally
 from wikined.linking.catalogue.words import TextWords
-from wikined.linking.mentions.short_forms import defined_abbreviations
+from wikined.linking.short_forms import defined_abbreviations
 from wikined.store.arrays import Array
 
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikined.kb.entry_names import WordClass
-from wikined.kb.tallies import Tally
+from wikined.linking.catalogue.entry_names import WordClass
+from wikined.linking.catalogue.tallies import Tally
 from wikined.linking.catalogue.words import TextWords
 from wikined.store.arrays import Array, offsets_of
 from wikined.text import typography

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from wikined.kb.entry_names import WordClass
-from wikined.kb.tallies import Tally
 from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.catalogue.context import Surroundings
+from wikined.linking.catalogue.entry_names import WordClass
+from wikined.linking.catalogue.tallies import Tally
 from wikined.store.arrays import Array, offsets_of
 from wikined.text import typography
 from wikined.text.characters import Texts

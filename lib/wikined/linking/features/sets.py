@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 # Importing a module declares its features.
-from wikined.linking.features import catalogue, coherence, kinds, layout, names, paper, wording  # noqa: F401
 from wikined.linking.features.declared import FEATURES, GROUPS, STEPWISE
 from wikined.linking.passage import Rows, Step
+from wikined.linking.wikipedia.features import (
+    wording,  # noqa: F401
+)
 from wikined.store.arrays import Array
 
 # The names under which version 1 stored some features.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wikined.linking.documents import Span
-from wikined.linking.knowledge import Knowledge
+from wikined.linking.wikipedia.knowledge import Knowledge
 
 MIN_LINK_PROBABILITY = 0.15
 _LOOSE_SIGN = re.compile(r"^[^\w\s]+\s|\s[.,;:]$|,$")

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from wikined.linking.mentions.cleaning import without_addresses
-from wikined.linking.mentions.short_forms import merged
+from wikined.linking.cleaning import without_addresses
 from wikined.linking.mentions.whole_text import Found
+from wikined.linking.short_forms import merged
 from wikined.text.characters import Texts
 from wikined.text.hashing import hash_texts, prefix_hashes
 from wikined.text.matching import PhraseSet

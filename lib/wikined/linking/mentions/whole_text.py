@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from wikined.linking.cleaning import Knows, clean
 from wikined.linking.documents import Span
-from wikined.linking.mentions.cleaning import Knows, clean
-from wikined.linking.mentions.short_forms import Shortened, with_short_forms
+from wikined.linking.short_forms import Shortened, with_short_forms
 from wikined.store.batches import batched
 
 _BLOCK_CHARACTERS = 50_000

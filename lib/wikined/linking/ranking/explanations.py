@@ -8,10 +8,10 @@ import numpy as np
 
 from wikined.linking.features.declared import FEATURES
 from wikined.linking.features.sets import declared_name
-from wikined.linking.features.space import Space
 from wikined.linking.passage import Passage, Rows
 from wikined.linking.ranking.ranker import Ranker, Ranking
 from wikined.linking.results import Contribution, Explanation, Mention, Pull, Reason
+from wikined.linking.wikipedia.features.space import Space
 from wikined.store.arrays import Array
 
 # What each group of features judges, for a reader who knows none of them.

@@ -7,9 +7,9 @@ import numpy as np
 
 from wikined.linking.features.declared import FEATURES
 from wikined.linking.features.sets import declared_name, feature_rows, to_step_two
-from wikined.linking.groups import Groups
 from wikined.linking.passage import Rows
 from wikined.linking.ranking.forest import Forest
+from wikined.linking.ranking.groups import Groups
 from wikined.linking.ranking.scorer import Scorer, initial_confidence
 from wikined.linking.recipe import stored_recipe, unknown_rule
 from wikined.store.arrays import Array

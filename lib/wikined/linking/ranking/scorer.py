@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikined.linking.features.catalogue import DESCRIPTION_WEIGHTS
+from wikined.linking.catalogue.features import DESCRIPTION_WEIGHTS
 from wikined.linking.ranking.forest import Forest
 from wikined.store.arrays import Array
 

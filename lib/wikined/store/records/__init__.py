@@ -10,7 +10,16 @@ from wikined.store.records.json_objects import read_json
 from wikined.store.records.parquet import read_parquet
 from wikined.store.records.record import Record, field_name, lacking, whole_number
 
-__all__ = ["FORMATS", "OnFault", "Record", "field_name", "read_records", "refuse", "whole_number"]
+__all__ = [
+    "FORMATS",
+    "OnFault",
+    "Record",
+    "field_name",
+    "is_table",
+    "read_records",
+    "refuse",
+    "whole_number",
+]
 
 # By `store.lines.suffix`. A reader tells separators, and lines from arrays, by the content.
 FORMATS = {
@@ -28,6 +37,11 @@ FORMATS = {
 }
 
 OnFault = Callable[[InputError], None]
+
+
+def is_table(path: Path) -> bool:
+    """Whether a file's name is that of a table, and so not of a MediaWiki dump."""
+    return suffix(path) in FORMATS
 
 
 def refuse(error: InputError) -> None:

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from wikined.store.errors import InputError
 
+LONGEST_NAME = 1000
+LONGEST_TEXT = 200_000
 _NAMES_SHOWN = 20
 
 
@@ -52,6 +54,24 @@ def whole_number(value: object) -> int | None:
         return value
     written = str(value).strip().removesuffix(".0")
     return int(written) if written.removeprefix("-").isdecimal() and len(written) < 19 else None
+
+
+def cell_text(fields: dict[str, Any], field: str, longest: int = LONGEST_TEXT) -> str:
+    """A field as text, which is empty if the field is missing. Raises ValueError."""
+    value = fields.get(field)
+    if value is None or value != value:  # pandas writes NaN for an empty cell
+        return ""
+    if isinstance(value, bool | list | dict):
+        raise ValueError(f'"{field}" must be text, not {value!r:.40}')
+    text = str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    if len(text) > longest:
+        raise ValueError(f'"{field}" is longer than {longest:,} characters')
+    return text.encode("utf-8", "replace").decode()  # JSON can spell half a surrogate pair
+
+
+def cell_line(fields: dict[str, Any], field: str, longest: int = LONGEST_NAME) -> str | None:
+    """The same with its white space collapsed, or None if nothing is left."""
+    return " ".join(cell_text(fields, field, longest).split()) or None
 
 
 def lacking(place: object, needed: Sequence[str], present: Iterable[str]) -> MissingField:

@@ -1,0 +1,1 @@
+"""Training the vectors. The folder above reads them and looks them up."""

@@ -1,0 +1,1 @@
+"""Building the knowledge base from extracted articles. The folder above reads it."""

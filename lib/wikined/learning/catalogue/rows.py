@@ -1,0 +1,148 @@
+"""A catalogue: a table with a row for each of the user's own entities."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from wikined.store.errors import InputError
+from wikined.store.records import Record, is_table, read_records, whole_number
+from wikined.store.records.record import LONGEST_TEXT, cell_line, cell_text
+from wikined.text.sentences import first_sentence
+from wikined.wiki.articles import LINK
+from wikined.wiki.own_pages import has_offsets
+
+ENTRIES = pa.schema(
+    [
+        ("id", pa.string()),
+        ("title", pa.string()),
+        ("aliases", pa.list_(pa.string())),
+        ("type", pa.string()),
+        ("url", pa.string()),
+        ("description", pa.string()),
+        ("text", pa.string()),
+        ("links", pa.list_(LINK)),  # one that is not in the text has no start and end
+    ]
+)
+_NAME_FIELDS = ("title", "name")
+_SWALLOWED_ROW = re.compile(r"\n[^\n,;\t]*+[,;\t]\S")
+# Pages with this many links in their text, or half of them, can train vectors and a ranker.
+_LINKED_PAGES = 50
+
+Entry = dict[str, Any]
+
+
+def are_linked_pages(paths: Iterable[Path]) -> bool:
+    """Whether these tables are pages that link each other as a wiki's do.
+
+    A wiki has one page for a title, so namesakes with ids of their own make a catalogue.
+    """
+    rows = linked = 0
+    ids: dict[str, object] = {}
+    for path in paths:
+        for record in read_records(path, _NAME_FIELDS, on_fault=lambda _: None):
+            links, own_id = record.fields.get("links"), record.fields.get("id")
+            if not {"title", "text"} <= record.fields.keys():
+                return False
+            if own_id is not None and ids.setdefault(str(record.fields["title"]), own_id) != own_id:
+                return False
+            rows += 1
+            linked += isinstance(links, list) and any(
+                isinstance(link, dict) and link.get("end") for link in links
+            )
+    return linked >= _LINKED_PAGES or 2 * linked > rows
+
+
+def read_entries(paths: Iterable[Path], columns: set[str] | None = None) -> Iterator[Entry]:
+    """The rows of these files, as `ENTRIES` has them. A faulty one stops the reading.
+
+    `columns` gets the names of the fields that were met.
+    """
+    first_uses: dict[str, tuple[Path, str, int]] = {}
+    for path in paths:
+        for record in read_records(path, _NAME_FIELDS):
+            if columns is not None:
+                columns.update(record.fields)
+            try:
+                entry = _entry(record.fields)
+            except ValueError as error:
+                raise record.fault(error) from None
+            if entry["id"] in first_uses:
+                earlier = Record({}, *first_uses[entry["id"]]).place
+                raise record.fault(f"the id {entry['id']!r} is already that of {earlier}")
+            if entry["id"] is not None:
+                first_uses[entry["id"]] = record[1:]
+            yield entry
+
+
+def describe_ignored(columns: set[str]) -> str:
+    """A sentence about the columns that `read_entries` does not read, or nothing."""
+    if not (ignored := columns - {*ENTRIES.names, *_NAME_FIELDS, ""}):
+        return ""
+    known = ", ".join(["name", *ENTRIES.names])
+    return f"These columns are ignored: {', '.join(sorted(ignored))}. The known ones are: {known}."
+
+
+def check_catalogue(paths: list[Path], may_be_empty: bool) -> None:
+    """Refuse a file that is no table, a faulty row, and a catalogue without rows."""
+    if not paths and not may_be_empty:
+        raise InputError("with base.entities=false, the build needs a CATALOGUE")
+    for path in (path for path in paths if not is_table(path)):
+        raise InputError(
+            f"{path} is not a catalogue (.csv, .tsv, .jsonl or .parquet). A dump cannot be "
+            "built with --base, or in the folder of a catalogue"
+        )
+    if not sum(1 for _ in read_entries(paths)) and not may_be_empty:
+        raise InputError(f"{paths[0]} has no rows under its header")
+
+
+def _entry(fields: dict[str, Any]) -> Entry:
+    titles = {cell_line(fields, field) for field in _NAME_FIELDS} - {None}
+    if len(titles) > 1:  # in a list of staff, the title is a job
+        raise ValueError('"title" and "name" differ; rename the column that is not the name')
+    title = next(iter(titles), None)
+    if any(_SWALLOWED_ROW.search(cell_text(fields, field)) for field in _NAME_FIELDS):
+        raise ValueError("the name runs on over the next rows; is a closing quote missing?")
+    if title is None or not any(map(str.isalnum, title)):
+        raise ValueError("the title or name is empty, or has no letter or digit")
+    description, text = (cell_text(fields, field) for field in ("description", "text"))
+    aliases = [cell_line({"aliases": alias}, "aliases") for alias in _list(fields, "aliases")]
+    aliases = [alias for alias in aliases if alias not in (None, title)]
+    return {
+        "id": cell_line(fields, "id"),
+        "title": title,
+        "aliases": list(dict.fromkeys(aliases)),
+        "type": cell_line(fields, "type"),
+        "url": cell_line(fields, "url", LONGEST_TEXT),
+        "description": description.strip() or first_sentence(text) or None,
+        "text": text if text.strip() else description,
+        "links": [_link(link, len(text or description)) for link in _list(fields, "links")],
+    }
+
+
+def _list(fields: dict[str, Any], field: str) -> list[Any]:
+    """A list, a cell that spells one as JSON or pandas does, or a cell that is split at "|"."""
+    if isinstance(value := fields.get(field), list):
+        return value
+    cell = cell_text(fields, field).strip()
+    if cell.startswith(("['", '["', "[{", "[]")):
+        try:
+            return list(ast.literal_eval(cell))
+        except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
+            raise ValueError(f'"{field}" begins like a list, but is none: {cell:.40}') from None
+    return [item for item in cell.split("|") if item.strip()]
+
+
+def _link(link: Any, length: int) -> dict[str, Any]:
+    fields = link if isinstance(link, dict) else {"target": link}
+    if (target := cell_line(fields, "target")) is None:
+        raise ValueError('a link has no "target"')
+    if not has_offsets(fields):
+        return {"start": None, "end": None, "target": target}
+    start, end = whole_number(link.get("start")), whole_number(link.get("end"))
+    if start is None or end is None or not 0 <= start < end <= length:
+        raise ValueError(f"the link to {target!r} does not lie within the text")
+    return {"start": start, "end": end, "target": target}

@@ -1,0 +1,163 @@
+"""Candidate generation: the paper's (Section 4.4.1), a wider one, and lists that are given."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from wikined.linking.documents import ListedCandidate
+from wikined.linking.recipe import Recipe
+from wikined.linking.wikipedia.evidence import MAX_NAME_WORDS, Evidence, NameLookUp, Shares
+from wikined.linking.wikipedia.knowledge import Knowledge
+from wikined.store.arrays import Array, offsets_of
+from wikined.store.lists import Lists, union
+from wikined.store.remembered import CACHED_ENTITIES, CACHED_SURFACES, Remembered
+from wikined.text.nouns import is_english
+from wikined.text.surfaces import loose_key
+from wikined.text.titles import QUALIFIER_RULES
+
+# How many candidates each source may add in the wider search.
+_FROM_ANCHORS, _FROM_SPELLING, _FROM_NAMES, _FROM_WORDS, _FROM_FULLER = 20, 5, 8, 8, 3
+_FULLER_NAMES = 5
+
+
+class Candidates(NamedTuple):
+    """A row for each candidate of each mention, by title, so that their order says nothing."""
+
+    offsets: Array  # each mention's first row
+    slot: Array  # of each row: its place in `titles`
+    links: Array  # of each row
+    titles: list[str]  # distinct and sorted
+    entities: Array  # of each title; -1 for a listed one that the model lacks
+
+
+class _Listed(NamedTuple):
+    title: str
+    entity: int
+    links: int
+
+
+class CandidateSource:
+    """Finds the candidates of many mentions. A *name* is a place in an `Evidence`'s surfaces."""
+
+    def __init__(self, knowledge: Knowledge, recipe: Recipe) -> None:
+        self.knowledge, self._recipe, self._limit = knowledge, recipe, recipe.max_candidates
+        self._split_title = QUALIFIER_RULES[recipe.qualifiers]
+        self.plain_names = Remembered(self._plain_names, CACHED_ENTITIES)
+        self._titles: Remembered[int, str] = Remembered(
+            lambda some: map(knowledge.title, some), CACHED_ENTITIES
+        )
+        # The first versions tried English articles and plurals in every language.
+        as_english = recipe.candidates in ("anchors/1", "wide/1") or is_english(
+            knowledge.entities.site.language
+        )
+        self.look_up = NameLookUp(knowledge, self._plain_titles, as_english)
+        self._resolved = lru_cache(CACHED_SURFACES)(self._resolve)
+
+    def find(
+        self, evidence: Evidence, names: Array, from_fuller: Callable[[], Shares]
+    ) -> Candidates:
+        """The candidates of mentions with these names, by the recipe's rule."""
+        if self._recipe.candidates == "anchors/1":
+            named = evidence.anchors.entities.tolist()
+            return self._by_title(Lists.of(list(map(self._most_linked, named))).take(names))
+        own, inherited = self._search(evidence).take(names), from_fuller().entities
+        # The likeliest by each way come first. Version 1 applied the limit to each way apart.
+        limit = self._limit * (2 if self._recipe.candidates == "wide/1" else 1)
+        return self._by_title(union([own.first(1), inherited.first(self._limit), own], limit))
+
+    def listed(self, lists: Sequence[Sequence[ListedCandidate]]) -> Candidates:
+        """Given candidates. Titles that redirect to one entity become one."""
+        resolved = [{one.title: one for one in sorted(map(self._resolved, own))} for own in lists]
+        rows = list(chain.from_iterable(map(dict.values, resolved)))
+        entities = dict(sorted({row.title: row.entity for row in rows}.items()))
+        slots = {title: slot for slot, title in enumerate(entities)}
+        return Candidates(
+            offsets=offsets_of(list(map(len, resolved))),
+            slot=np.array([slots[row.title] for row in rows], np.int64),
+            links=np.array([row.links for row in rows], np.float64),
+            titles=list(entities),
+            entities=np.array(list(entities.values()), np.int64),
+        )
+
+    def _plain_names(self, titles: list[str]) -> list[tuple[str, int]]:
+        """Each title's loose key without its qualifier, and the kind of that qualifier."""
+        return [(loose_key(name), kind) for name, kind in map(self._split_title, titles)]
+
+    def _plain_titles(self, entities: list[int]) -> list[str]:
+        return [name for name, _ in self.plain_names(self._titles(entities))]
+
+    def _most_linked(self, entities: list[int]) -> list[int]:
+        """The entities that a surface has named, cut to the most linked, as in the paper."""
+        if len(entities) <= self._limit:
+            return entities
+        links = (-self.knowledge.dictionary.entity_counts[entities]).tolist()
+        ranked = sorted(zip(links, self._titles(entities), entities, strict=True))
+        return [entity for *_, entity in ranked[: self._limit]]
+
+    def _search(self, evidence: Evidence) -> Lists:
+        """Each name's own candidates, the likeliest first."""
+        anchors = evidence.anchors.entities
+        is_common_word = np.array(list(map(str.islower, evidence.surfaces))) & (anchors.sizes > 0)
+        sources = [
+            anchors.first(_FROM_ANCHORS),
+            evidence.spelling.entities.first(_FROM_SPELLING),
+            evidence.names.entities.first(_FROM_NAMES),
+            evidence.similar.entities,
+            evidence.words.entities.first(np.where(is_common_word, 0, _FROM_WORDS)),
+        ]
+        return union(sources, self._limit)
+
+    def _by_title(self, found: Lists) -> Candidates:
+        mentions, places = found.places()
+        distinct, numbers = np.unique(found.items[places], return_inverse=True)
+        titles = self._titles(distinct.tolist())
+        order = sorted(range(len(titles)), key=titles.__getitem__)
+        slot = np.sort(mentions << 32 | np.argsort(order)[numbers]) & 0xFFFFFFFF
+        entities = distinct[order].astype(np.int64)
+        links = self.knowledge.dictionary.entity_counts[entities][slot].astype(np.float64)
+        titles = list(map(titles.__getitem__, order))
+        return Candidates(offsets_of(found.sizes), slot, links, titles, entities)
+
+    def _resolve(self, candidate: ListedCandidate) -> _Listed:
+        entities = self.knowledge.entities
+        entity = entities.find(candidate.title)
+        links = candidate.links
+        if links is None:
+            links = int(self.knowledge.dictionary.entity_counts[entity]) if entity >= 0 else 0
+        return _Listed(entities.canonical(candidate.title), entity, links)
+
+
+def from_fuller_names(evidence: Evidence, names_by_section: list[list[int]]) -> Shares:
+    """For each mention like "Curie" or "WHO", the likely entities of "Marie Curie" or of the name
+    spelt out, if its section has that."""
+    forms = list(map(_short_forms, evidence.surfaces, evidence.keys))
+    inherited = []
+    for names in names_by_section:
+        fuller: defaultdict[str, list[int]] = defaultdict(list)
+        for name in dict.fromkeys(names):
+            for short in forms[name]:
+                fuller[short].append(name)
+        for name in names:
+            shares: dict[int, float] = {}
+            for full in fuller.get(evidence.keys[name], ())[:_FULLER_NAMES]:
+                tables = evidence.spelling, evidence.names, evidence.similar
+                best = next(filter(None, (table.best(full, _FROM_FULLER) for table in tables)), {})
+                for entity, share in best.items():
+                    shares[entity] = max(shares.get(entity, 0), share, 0.01)
+            inherited.append(shares)
+    return Shares.of_dicts(inherited)
+
+
+def _short_forms(surface: str, key: str) -> set[str]:
+    """The first words, the last words and the initials of a name."""
+    if not 1 <= key.count(" ") < MAX_NAME_WORDS:
+        return set()
+    words = key.split()
+    cuts = range(1, len(words))
+    forms = {" ".join(part) for cut in cuts for part in (words[:cut], words[cut:])}
+    initials = "".join([word[0] for word in surface.split() if word[0].isupper()])
+    return forms | {initials.lower()} if len(initials) > 1 else forms

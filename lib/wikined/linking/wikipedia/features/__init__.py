@@ -1,0 +1,1 @@
+"""The features by which a wiki's candidates are ranked."""

@@ -1,0 +1,161 @@
+"""How well the words of the text fit a candidate's vector and its title.
+
+A title's *other words* are those that the mention lacks, such as "band" or "national rugby team".
+"""
+
+import numpy as np
+
+from wikined.embedding.dots import dots, padded
+from wikined.embedding.surroundings import surroundings
+from wikined.embedding.word_sums import WordSums, weighted_sums
+from wikined.linking.features.declared import feature
+from wikined.linking.passage import Passage
+from wikined.linking.wikipedia.features.blocks import (
+    Blocks,
+    Columns,
+    fill_dots,
+    strongest,
+    weights_of,
+)
+from wikined.linking.wikipedia.features.loops import paired_dots
+from wikined.linking.wikipedia.features.space import Space
+from wikined.store.arrays import Array, offsets_of
+from wikined.store.compiled import compiled
+from wikined.store.lists import Lists
+
+_KEYWORDS = 100
+
+
+def _fit(passage: Passage, by_mention: Array) -> Array:
+    """Each row's candidate against a vector of its mention."""
+    entities = passage.once(Space).entities
+    return paired_dots(entities, passage.slot, by_mention, passage.groups.mention)
+
+
+@feature("context", gap=True, vectors=True)
+def document_fit(passage: Passage) -> Array:
+    """The cosine between the candidate and the document's words; rare words count more."""
+    return _fit(passage, passage.once(Space).document)
+
+
+@feature("context", gap=True, vectors=True)
+def near_fit(passage: Passage) -> Array:
+    """The cosine between the candidate and the 20 words on each side of the mention."""
+    return _fit(passage, passage.once(Space).near)
+
+
+@feature("context", gap=True, vectors=True)
+def close_fit(passage: Passage) -> Array:
+    """The cosine between the candidate and the three words on each side of the mention."""
+    return _fit(passage, passage.once(Space).close)
+
+
+@feature("context", gap=True, vectors=True)
+def surface_fit(passage: Passage) -> Array:
+    """How near the candidate's vector is to the mention's own words."""
+    space, (first, last) = passage.once(Space), passage.token_spans
+    own = weighted_sums(space.directions, space.weights, space.text_words, first, last)
+    return _fit(passage, own)
+
+
+@feature("context", gap=True, vectors=True)
+def keyword_fit(passage: Passage) -> Array:
+    """How near the candidate is to the five keywords of the document that fit it best."""
+    space = passage.once(Space)
+    terms, scores = space.terms
+    ranked = terms.items[np.lexsort((-scores, terms.places()[0]))]
+    keywords = terms._replace(items=ranked).first(_KEYWORDS)
+    blocks = Blocks.of(passage, keywords.sizes)
+    cosines, weights = blocks.zero_values(), blocks.zero_weights()
+    columns = Columns(keywords, np.zeros(len(passage.sections), np.int64))
+    fill_dots(blocks, columns, space.entities, space.directions, cosines)
+    own_words = Lists(space.text_words, *passage.token_spans)
+    _weigh_keywords(blocks, keywords, own_words, space.weights, weights)
+    return strongest(blocks, keywords, cosines, weights, 5)
+
+
+@compiled(_nrt=False)
+def _weigh_keywords(
+    blocks: Blocks, keywords: Lists, own_words: Lists, by_word: Array, weights: Array
+) -> None:
+    """For each mention, a keyword has its word's weight, or none if it is the mention's own."""
+    for section in range(len(blocks.widths)):
+        words = keywords.items[keywords.starts[section] : keywords.ends[section]]
+        for mention in range(blocks.first_mentions[section], blocks.first_mentions[section + 1]):
+            own = weights_of(blocks, weights, section, mention)
+            for column in range(len(words)):
+                own[column] = by_word[words[column]]
+            for word in own_words.items[own_words.starts[mention] : own_words.ends[mention]]:
+                for column in range(len(words)):
+                    own[column] *= words[column] != word
+
+
+@feature("context", gap=True, vectors=True)
+def projected_fit(passage: Passage) -> Array:
+    """How much the words around the mention, by their places, favour a sense like the candidate."""
+    space, projection = passage.once(Space), passage.knowledge.projection_rows
+    if projection is None:
+        return np.full(len(passage.slot), np.nan)
+    # The projection was fitted on text without the words that the vocabulary lacks.
+    is_known = passage.word_ids >= 0
+    sums = WordSums(space.word_vectors, space.weights, space.text_words[is_known])
+    places, (first, last) = offsets_of(is_known), passage.token_spans
+    lowest, highest = passage.token_limits
+    around = surroundings(sums, (places[first], places[last]), (places[lowest], places[highest]))
+    favoured = dots(padded(around), np.arange(len(around)), projection, np.arange(len(projection)))
+    products = paired_dots(passage.vectors, passage.slot, favoured, passage.groups.mention)
+    norms = passage.knowledge.vectors.entity_norms[passage.row_entities]
+    return np.asarray(products / np.maximum(norms, np.float32(1e-20)))
+
+
+@feature("title words")
+def other_words(passage: Passage) -> Array:
+    """How many words of the title the mention lacks."""
+    return np.diff(passage.once(Space).other_words.offsets)
+
+
+@feature("title words", gap=True)
+def other_words_in_text(passage: Passage) -> Array:
+    """The share of the title's other words that the document has."""
+    other = passage.once(Space).other_words
+    return other.mean(np.isfinite(other.distances))
+
+
+@feature("title words")
+def other_words_missing(passage: Passage) -> Array:
+    """How many of the title's other words the document lacks; rare words count more."""
+    other = passage.once(Space).other_words
+    return other.total(np.isinf(other.distances))
+
+
+@feature("title words")
+def other_words_nearness(passage: Passage) -> Array:
+    """How near to the mention the title's other words stand."""
+    other = passage.once(Space).other_words
+    return other.mean(1 / np.sqrt(other.distances))
+
+
+@feature("title words", gap=True, vectors=True)
+def other_words_document_fit(passage: Passage) -> Array:
+    """The cosine between the title's other words and the document."""
+    space = passage.once(Space)
+    return _other_words_fit(space, space.document)
+
+
+@feature("title words", gap=True, vectors=True)
+def other_words_near_fit(passage: Passage) -> Array:
+    """The cosine between the title's other words and the 20 words on each side of the mention."""
+    space = passage.once(Space)
+    return _other_words_fit(space, space.near)
+
+
+@feature("title words", vectors=True)
+def other_words_close_fit(passage: Passage) -> Array:
+    """The cosine between the title's other words and the three words on each side."""
+    space = passage.once(Space)
+    return _other_words_fit(space, space.close)
+
+
+def _other_words_fit(space: Space, by_mention: Array) -> Array:
+    other = space.other_words
+    return other.mean(paired_dots(space.directions, other.words, by_mention, other.mentions))

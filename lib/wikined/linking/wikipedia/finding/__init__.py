@@ -1,0 +1,1 @@
+"""Finding the mentions of a wiki's entities in raw text."""

@@ -1,0 +1,153 @@
+"""Names as people write them: from a mention's words to the name under which the wiki knows it."""
+
+from enum import IntEnum
+from functools import partial
+from itertools import chain, compress, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from wikined.linking.wikipedia.knowledge import Knowledge
+from wikined.store.remembered import CACHED_SURFACES, Remembered
+from wikined.text import scripts
+from wikined.text.characters import Texts
+from wikined.text.hashing import hash_strings
+from wikined.text.surfaces import LOOSE, one_edit_from
+from wikined.text.titles import split_title
+
+_LINE_BREAK = scripts.pattern(r"(?<=\p{L})[-‐\u00ad][ \t]*+\r?\n\s*+(?=\p{Ll})")
+_CLITIC = scripts.pattern(r"(?<=\S) ?['’]\p{Ll}{0,4}$")  # "Obama's", "Ankara'da"
+_FIRST_WORD = scripts.pattern(r"(\p{L}++)(?: |['’] ?)(?=\S)")
+_ENDS_WITH_HYPHENATED = scripts.pattern(r"(?<=\p{Lu}.*)-\p{Ll}++$")  # "London-based"
+_SIGNS = " #@\"“”„«»‘’'()[]{},;:"
+_FUNCTION_WORDS = 30  # the commonest words, among which are a language's articles
+_LONGEST_NAME = 255
+_TYPO_LENGTHS = range(7, 40)
+_LINKS_TO_MISSPELL = 3
+_NO_NAME = -1  # in place of a number of links
+
+
+class Change(IntEnum):
+    """How far a reading is from what was written. Each is less safe than the one before."""
+
+    NONE = 0
+    CASE = 1
+    SPELLING = 2  # accents, dots, spaces
+    TRIMMED = 3  # an article, a possessive
+    ENDING = 4
+    TYPO = 5
+
+
+class Reading(NamedTuple):
+    """The name to look up for a mention."""
+
+    name: str
+    change: Change = Change.NONE
+
+
+class NameReader:
+    """Reads mentions as the nearest names that the dictionary has, or else as they stand."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge, self._dictionary = knowledge, knowledge.dictionary
+        self.read = Remembered(self._read, CACHED_SURFACES)
+        vocabulary = knowledge.vocabulary
+        self._function_words = set(
+            map(vocabulary.word, range(min(_FUNCTION_WORDS, len(vocabulary))))
+        )
+
+    def _read(self, surfaces: list[str]) -> list[Reading]:
+        """Each way of reading takes all the surfaces that the safer ways before it have left."""
+        forms = {one: self._forms(one) for one in surfaces if len(one) <= _LONGEST_NAME}
+        readings = self._in_usual_case(self._known_forms(forms))
+        left = {one: own for one, own in forms.items() if one not in readings}
+        tried = [[form] for own in left.values() for form in own]
+        respelt = iter(self._respelt(tried))
+        for surface, own in left.items():
+            for place, known in reversed(list(enumerate(islice(respelt, len(own))))):
+                if known:
+                    readings[surface] = Reading(known, Change.TRIMMED if place else Change.SPELLING)
+        bare = {one: _CLITIC.sub("", own[0].strip(_SIGNS)) or own[0] for one, own in left.items()}
+        for change, variants, fewest_links in (
+            (Change.ENDING, partial(map, self._stems), 0),
+            (Change.TYPO, self._typos, _LINKS_TO_MISSPELL),
+        ):
+            bare = {one: name for one, name in bare.items() if one not in readings}
+            found = self._respelt(list(variants(list(bare.values()))), fewest_links)
+            pairs = zip(bare, found, strict=True)
+            readings |= {one: Reading(known, change) for one, known in pairs if known}
+        return [readings.get(one) or Reading(bare.get(one, one)) for one in surfaces]
+
+    def _forms(self, surface: str) -> list[str]:
+        """The whole name, then the name without what a tagger or a reader may have taken in."""
+        whole = " ".join((_LINE_BREAK.sub("", surface) if "\n" in surface else surface).split())
+        whole = whole or surface
+        bare = whole.strip(_SIGNS)
+        forms = [bare]
+        if "'" in bare or "’" in bare or "-" in bare:
+            forms += [_CLITIC.sub("", bare), _ENDS_WITH_HYPHENATED.sub("", bare)]
+        opening = None if bare.isalnum() else _FIRST_WORD.match(bare)
+        if opening and opening[1].lower() in self._function_words:
+            forms += [form[opening.end() :] for form in forms]
+        return list(dict.fromkeys([whole, *filter(None, forms)]))
+
+    def _known_forms(self, forms: dict[str, list[str]]) -> dict[str, Reading]:
+        """The surfaces of which some form is a name in any case."""
+        senses = self._dictionary.surfaces.senses(list(chain.from_iterable(forms.values())))
+        counts = iter(np.where(senses.entities.sizes > 0, senses.totals, _NO_NAME).tolist())
+        readings = {}
+        for surface, (whole, *trimmed) in forms.items():
+            links, *others = islice(counts, 1 + len(trimmed))
+            # "McDonald's" is a name, whereas "Obama's" was only linked by a careless editor.
+            if links != _NO_NAME and 20 * (links + 1) > max(others, default=0):
+                readings[surface] = Reading(whole)
+            elif known := [one for one, n in zip(trimmed, others, strict=True) if n != _NO_NAME]:
+                readings[surface] = Reading(known[0], Change.TRIMMED)
+        return readings
+
+    def _in_usual_case(self, readings: dict[str, Reading]) -> dict[str, Reading]:
+        """With the capitals that editors give them, for names from a headline or a query."""
+        caseless = {one: r for one, r in readings.items() if r.name.isupper() or r.name.islower()}
+        names = [form for name, _ in caseless.values() for form in (name, name.title())]
+        own, usual = self._dictionary.cased.senses(names).totals.reshape(-1, 2).T
+        return readings | {
+            surface: Reading(name.title(), change or Change.CASE)
+            for surface, (name, change) in compress(caseless.items(), usual > 20 * own)
+        }
+
+    def _respelt(self, spellings: list[list[str]], fewest_links: int = 0) -> list[str | None]:
+        """Of each list, the likeliest that the dictionary has in the loose form, as its entity's
+        title spells it."""
+        tried = list(chain.from_iterable(spellings))
+        respelt: list[str | None] = [None] * len(spellings)
+        if not tried:
+            return respelt
+        owners = np.repeat(np.arange(len(spellings)), list(map(len, spellings)))
+        hashes = hash_strings(LOOSE, tried)
+        entities, links = self._dictionary.most_frequent(hashes)
+        known = np.flatnonzero((entities >= 0) & (links >= fewest_links))
+        for best in known[np.argsort(-links[known], kind="stable")].tolist():
+            if respelt[owners[best]] is None:
+                title = split_title(self._knowledge.title(int(entities[best])))[0]
+                respelt[owners[best]] = title if LOOSE.hash(title) == hashes[best] else tried[best]
+        return respelt
+
+    def _stems(self, name: str) -> list[str]:
+        endings = self._knowledge.usage.endings_of(name.split()[-1].lower()) if name.strip() else []
+        return [name[: -len(ending.written)] + ending.replaced for ending in endings]
+
+    def _typos(self, names: list[str]) -> list[list[str]]:
+        """Spellings one slip away, for each name with one word that the wiki does not know."""
+        typos: list[list[str]] = [[] for _ in names]
+        vocabulary, texts = self._knowledge.vocabulary, Texts.of_many(names)
+        starts, ends = vocabulary.tokenizer.spans(texts)
+        unknown = np.flatnonzero(vocabulary.ids_at(texts.codes, starts, ends) < 0)
+        owners = texts.offsets.searchsorted(starts[unknown], "right") - 1
+        is_alone = np.bincount(owners)[owners] == 1
+        for owner, word in zip(owners[is_alone].tolist(), unknown[is_alone].tolist(), strict=True):
+            name, offset = names[owner], texts.offsets[owner]
+            if len(name) in _TYPO_LENGTHS:
+                start, end = starts[word] + 1 - offset, ends[word] - offset
+                head, tail = name[:start], name[end:]
+                typos[owner] = [head + edit + tail for edit in one_edit_from(name[start:end])]
+        return typos
