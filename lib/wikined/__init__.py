@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from wikined.linking.results import Candidate, Contribution, Explanation, Mention, Pull, Reason
     from wikined.store.errors import InputError
 
-__version__ = "0.1.0"  # both pyproject.toml files read it
+__version__ = "0.3.0"  # both pyproject.toml files read it
 
 __all__ = [
     "Candidate",
