@@ -56,7 +56,7 @@ def test_16_bits_learn_what_32_do(tmp_path):
 
 
 def test_16_bits_are_chosen_when_32_do_not_fit_and_kept_after_an_interruption(
-    tmp_path, monkeypatch, capsys
+    tmp_path, monkeypatch, caplog
 ):
     params = settings(bits="auto", epochs=2)
     wide = cost.plan_cost(DATA.rows, params.dim, "auto", tmp_path)
@@ -66,9 +66,9 @@ def test_16_bits_are_chosen_when_32_do_not_fit_and_kept_after_an_interruption(
         narrow = cost.plan_cost(DATA.rows, params.dim, "auto", tmp_path)
         unbroken = train(DATA, params, tmp_path, checkpoint_seconds=0).vectors
     assert (narrow.bits, 2 * narrow.matrices, narrow.in_memory) == (16, wide.matrices, True)
-    capsys.readouterr()
+    caplog.clear()
     np.testing.assert_array_equal(train(DATA, params, tmp_path).vectors, unbroken)
-    said = capsys.readouterr().err
+    said = caplog.text
     assert "in 16 bits" in said and "going on from a checkpoint" in said
 
 

@@ -85,18 +85,18 @@ def test_losses_fall_and_an_objective_that_is_off_has_none(tmp_path):
         assert np.mean(losses[-5:]) < 0.8 * losses[0]
 
 
-def test_a_seed_decides_the_vectors_in_memory_and_on_disk(tmp_path, monkeypatch, capsys):
+def test_a_seed_decides_the_vectors_in_memory_and_on_disk(tmp_path, monkeypatch, caplog):
     first = train(DATA, settings(epochs=1), tmp_path).vectors
     assert not np.array_equal(first, train(DATA, settings(epochs=1, seed=2), tmp_path).vectors)
-    said = capsys.readouterr().err
+    said = caplog.text
     assert "of memory and up to" in said and "will take roughly" in said
     monkeypatch.setattr(cost, "available_memory", lambda: 0)
     np.testing.assert_array_equal(first, train(DATA, settings(epochs=1), tmp_path).vectors)
-    assert "mapped from disk" in capsys.readouterr().err
+    assert "mapped from disk" in caplog.text
 
 
 @pytest.mark.slow
-def test_training_killed_at_random_moments_ends_the_same(tmp_path, capsys):
+def test_training_killed_at_random_moments_ends_the_same(tmp_path, caplog):
     script = (
         "import sys, pathlib, planted, wikined.embedding.training.trainer as trainer;"
         "trainer.train(planted.planted_data(), planted.settings(epochs=40), "
@@ -118,17 +118,17 @@ def test_training_killed_at_random_moments_ends_the_same(tmp_path, capsys):
             process.kill()
         assert process.returncode == -signal.SIGKILL
     (work / ".half-written.partial").write_bytes(b"\xff" * 100)
-    capsys.readouterr()
+    caplog.clear()
 
     resumed = train(DATA, settings(epochs=40), work)
-    assert "going on from a checkpoint" in capsys.readouterr().err
+    assert "going on from a checkpoint" in caplog.text
     assert resumed.vectors.tobytes() == unbroken.vectors.tobytes()
     np.testing.assert_array_equal(resumed.losses, unbroken.losses)
     assert not list(work.glob(".*"))
 
 
 @pytest.mark.parametrize("change", ["nothing", "parameter", "token", "link", "cut off"])
-def test_only_a_whole_checkpoint_of_the_same_run_is_used(tmp_path, capsys, change):
+def test_only_a_whole_checkpoint_of_the_same_run_is_used(tmp_path, caplog, change):
     data, params = planted_data(), settings(epochs=2)
     train(data, params, tmp_path, checkpoint_seconds=0)
     (checkpoint,) = tmp_path.iterdir()
@@ -139,7 +139,7 @@ def test_only_a_whole_checkpoint_of_the_same_run_is_used(tmp_path, capsys, chang
     elif change != "nothing":
         (data.corpus.tokens if change == "token" else data.links)[-1] ^= 1
     vectors = train(data, params, tmp_path).vectors
-    assert ("going on from" in capsys.readouterr().err) == checkpoint.exists()
+    assert ("going on from" in caplog.text) == checkpoint.exists()
     assert checkpoint.exists() == (change == "nothing")
     np.testing.assert_array_equal(vectors, train(data, params, tmp_path / "fresh").vectors)
 
@@ -160,21 +160,22 @@ def test_divergence_stops_training(tmp_path, rate):
         train(DATA, settings(learning_rate=rate), tmp_path)
 
 
-def test_the_automatic_rate_backs_off(tmp_path, monkeypatch, capsys):
+def test_the_automatic_rate_backs_off(tmp_path, monkeypatch, caplog):
     monkeypatch.setattr("wikined.embedding.training.trainer._AUTO_RATES", [100.0, 0.025])
     backed_off = train(DATA, settings(learning_rate="auto"), tmp_path / "auto").vectors
-    assert "100 is too high" in capsys.readouterr().err
+    assert "100 is too high" in caplog.text
     given = train(DATA, settings(learning_rate=0.025), tmp_path / "given").vectors
     np.testing.assert_array_equal(backed_off, given)
 
 
-def test_a_run_that_backed_off_goes_on_from_its_checkpoint(tmp_path, monkeypatch, capsys):
+def test_a_run_that_backed_off_goes_on_from_its_checkpoint(tmp_path, monkeypatch, caplog):
     monkeypatch.setattr("wikined.embedding.training.trainer._AUTO_RATES", [100.0, 0.025, 0.01])
     params = settings(learning_rate="auto")
     unbroken = train(DATA, params, tmp_path, checkpoint_seconds=0).vectors
-    assert "100 is too high" in capsys.readouterr().err
+    assert "100 is too high" in caplog.text
+    caplog.clear()
     resumed = train(DATA, params, tmp_path).vectors
-    said = capsys.readouterr().err
+    said = caplog.text
     assert "going on from a checkpoint" in said and "too high" not in said
     np.testing.assert_array_equal(resumed, unbroken)
 

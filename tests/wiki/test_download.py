@@ -44,11 +44,11 @@ def fetched(server, folder, **options):
     return {file.name: (folder / file.name).read_bytes() for file in dump.pages}
 
 
-def test_the_newest_complete_dump_is_fetched_once_with_its_table(server, tmp_path, capsys):
+def test_the_newest_complete_dump_is_fetched_once_with_its_table(server, tmp_path, caplog):
     assert fetched(server, tmp_path) == fetched(server, tmp_path) == {NAME: CONTENT}
     assert server.ranges_asked() == [None]
     assert (tmp_path / "toywiki-20260101-page_props.sql.gz").exists()
-    assert "toywiki of 20260101: 300kB, of which 300kB to download" in capsys.readouterr().err
+    assert "toywiki of 20260101: 300kB, of which 300kB to download" in caplog.text
 
 
 def test_a_newer_content_export_is_preferred_and_takes_a_classic_table(server, tmp_path):

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,9 +22,13 @@ def damaged(path: Path, state: str = "damaged") -> InputError:
 
 @contextmanager
 def short_errors() -> Iterator[None]:
-    """End the program with a message, not a traceback, on bad input, a full disk or Ctrl-C."""
+    """Show the library's messages, and end with one on bad input, a full disk or Ctrl-C."""
     # Python's last collections, over all that Numba imports, would delay the end noticeably.
     atexit.register(gc.freeze)
+    # Not the root logger, which would also show what other libraries log.
+    log, to_stderr = logging.getLogger("wikined"), logging.StreamHandler()
+    log.setLevel(logging.INFO)
+    log.addHandler(to_stderr)
     try:
         yield
     except (InputError, OSError) as error:
@@ -31,3 +36,5 @@ def short_errors() -> Iterator[None]:
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
         sys.exit(130)
+    finally:
+        log.removeHandler(to_stderr)

@@ -1,7 +1,7 @@
 """Maximising Eq. 8: threads take jobs in order, and update one matrix without locks."""
 
+import logging
 import math
-import sys
 import time
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -22,6 +22,7 @@ from wikined.store.errors import InputError
 from wikined.store.parallel.threads import thread_count
 from wikined.store.progress import progress_bar
 
+_log = logging.getLogger(__name__)
 _POINTS_PER_EPOCH = 5  # on the loss curves
 _JOBS_PER_ROUND = 32  # for each thread; a checkpoint can be saved between two rounds
 _CHECKPOINT_PATIENCE = 20  # train at least this many times as long as saving took
@@ -63,7 +64,7 @@ def train(
         try:
             return _train(data, _at_rate(params, rate), checkpoint, checkpoint_seconds)
         except _DivergedError:
-            _say(f"a learning rate of {rate:g} is too high for these pages; trying half of it")
+            _log.info(f"a learning rate of {rate:g} is too high for these pages; trying half of it")
     return _train(data, _at_rate(params, last), checkpoint, checkpoint_seconds)
 
 
@@ -77,7 +78,7 @@ def _train(
     work, rate = checkpoint.folder, float(params.learning_rate)
     # With `auto`, a run keeps the bits that it began with, however much memory is free by now.
     cost = plan_cost(data.rows, params.dim, checkpoint.bits(rate) or params.bits, work)
-    _say(f"{data.rows:,} vectors of {params.dim} numbers in {cost.bits} bits need {cost}")
+    _log.info(f"{data.rows:,} vectors of {params.dim} numbers in {cost.bits} bits need {cost}")
     work.mkdir(parents=True, exist_ok=True)
     jobs = Jobs(data, params)
     matrix = map_matrix(data.rows, params.dim, cost.bits, None if cost.in_memory else work)
@@ -86,11 +87,11 @@ def _train(
 
     with ThreadPoolExecutor(thread_count()) as threads:
         if finished:
-            _say(f"going on from a checkpoint at {finished / jobs.count:.0%}")
+            _log.info(f"going on from a checkpoint at {finished / jobs.count:.0%}")
         else:
             randomize_outputs(matrix, params.dim, params.seed, threads)
         seconds = _seconds_per_job(jobs, matrix, threads) * (jobs.count - finished)
-        _say(f"training on {thread_count()} thread(s) will take roughly {_duration(seconds)}")
+        _log.info(f"training on {thread_count()} thread(s) will take roughly {_duration(seconds)}")
 
         tokens = len(data.corpus.tokens) * params.epochs
         due = time.monotonic() + checkpoint_seconds
@@ -143,7 +144,3 @@ def _duration(seconds: float) -> str:
     if seconds < 120:
         return f"{math.ceil(seconds)} s"
     return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"
-
-
-def _say(message: str) -> None:
-    print(message, file=sys.stderr)

@@ -5,6 +5,7 @@ and import path. So one cluster serves any project and experiment, each with its
 """
 
 import hashlib
+import logging
 import socket
 import sys
 import warnings
@@ -19,6 +20,7 @@ from typing import Any
 from wikined.store.errors import InputError
 from wikined.store.parallel.workers import Job, Workers, in_order, pack
 
+_log = logging.getLogger(__name__)
 _WAIT_SECONDS = 60
 _workers = Workers()  # used inside a Dask worker only
 
@@ -67,7 +69,9 @@ def _connect(address: str) -> Iterator[Any]:
         raise InputError(f"no Dask scheduler at WIKINED_SCHEDULER={address}: {error}") from None
     with client:
         if not client.nthreads():
-            print(f"\nwaiting for a Dask worker to join {address}", file=sys.stderr)
+            _log.warning(
+                "\nwaiting for a Dask worker to join %s", address
+            )  # below the progress bar
         try:
             client.wait_for_workers(1, timeout=_WAIT_SECONDS)
         except TimeoutError:

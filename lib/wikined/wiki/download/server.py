@@ -1,6 +1,6 @@
 """Talking to a dump server as Wikimedia asks: named, on one connection, and patient."""
 
-import sys
+import logging
 from collections.abc import Callable
 from time import sleep
 from typing import TypeVar
@@ -11,6 +11,7 @@ from requests.exceptions import ChunkedEncodingError, RequestException, SSLError
 
 from wikined.store.errors import InputError
 
+_log = logging.getLogger(__name__)
 MIRROR = "https://dumps.wikimedia.org"
 _POLICY = "https://foundation.wikimedia.org/wiki/Policy:User-Agent_policy"
 _TIMEOUT_SECONDS = 60
@@ -96,7 +97,7 @@ class Server:
                     ) from None
                 seconds = max(_WAITS[failures], _wait_asked_for(error))
                 cause = "the connection failed" if error.response is None else "the server is busy"
-                print(f"{cause}; trying again in {seconds} s", file=sys.stderr)
+                _log.warning("%s; trying again in %d s", cause, seconds)
                 sleep(seconds)
                 failures += 1
 

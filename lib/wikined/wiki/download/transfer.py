@@ -1,8 +1,8 @@
 """Downloading a dump's files: resumed where they broke, and checked by their sums."""
 
 import hashlib
+import logging
 import shutil
-import sys
 from pathlib import Path
 
 import requests
@@ -13,6 +13,7 @@ from wikined.store.progress import progress_bar
 from wikined.wiki.download.listing import Dump, RemoteFile
 from wikined.wiki.download.server import Server
 
+_log = logging.getLogger(__name__)
 _CHUNK_BYTES = 1 << 16
 
 
@@ -23,7 +24,7 @@ def download(server: Server, dump: Dump, folder: Path) -> None:
     total = sum(file.size or 0 for file in dump.files)
     left = sum(max((file.size or 0) - _size(_partial(folder, file)), 0) for file in missing)
     sizes = f"{_bytes(total)}, of which {_bytes(left)} to download" if total else "of unknown size"
-    print(f"{dump.wiki} of {dump.date}: {sizes}", file=sys.stderr)
+    _log.info("%s of %s: %s", dump.wiki, dump.date, sizes)
     if left > (free := shutil.disk_usage(folder).free):
         raise InputError(
             f"the download needs {_bytes(left)}, but the disk of {folder} has {_bytes(free)} free; "
