@@ -5,10 +5,16 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 # Importing a module declares its features.
+from wikined.linking.catalogue import features  # noqa: F401
 from wikined.linking.features.declared import FEATURES, GROUPS, STEPWISE
 from wikined.linking.passage import Rows, Step
-from wikined.linking.wikipedia.features import (
-    wording,  # noqa: F401
+from wikined.linking.wikipedia.features import (  # noqa: F401
+    coherence,
+    kinds,
+    layout,
+    names,
+    paper,
+    wording,
 )
 from wikined.store.arrays import Array
 
