@@ -63,15 +63,25 @@ def test_prose_is_not_taken_for_the_header(tmp_path):
 
 
 def test_a_sentence_is_not_taken_for_the_header_of_one_column(tmp_path):
-    texts = ["First.", "In Ys, text, sound and pictures were shown."]
+    texts = ["First.", "Ys had maps,text,and sound", "Ys, text, too", "text;text", "Ur, of old"]
     path = saved(tmp_path, "a.csv", "\n".join(["text", *texts]))
     assert [row["text"] for row in fields(path)] == texts
 
 
-def test_quotes_that_happen_to_pair_up_join_no_rows(tmp_path):
-    texts = ['"We win, she said.', "Next.", 'It measures 55"', "Last."]
-    path = saved(tmp_path, "a.tsv", "\n1\t".join(["id\ttext", *texts]))
-    assert [row["text"] for row in fields(path)] == texts
+def test_the_first_line_that_fits_is_the_header(tmp_path):
+    path = saved(tmp_path, "a.csv", 'id,text\n1,"Kinds:\nmaps,text,sound"\n2,z')
+    assert [row["text"] for row in fields(path)] == ["Kinds:\nmaps,text,sound", "z"]
+
+
+def test_an_empty_cell_is_a_row_of_one_column_and_an_empty_line_is_none(tmp_path):
+    path = saved(tmp_path, "a.csv", 'text\na\n""\n\nz\n')
+    assert [row["text"] for row in fields(path)] == ["a", "", "z"]
+
+
+def test_a_quoted_cell_may_hold_a_line_end_and_a_tab(tmp_path, caplog):
+    path = saved(tmp_path, "a.tsv", 'id\ttext\n1\t"a\nb\tc"\n2\tz\n')
+    assert [row["text"] for row in fields(path)] == ["a\nb\tc", "z"]
+    assert "one row of lines 2 to 3" in caplog.text  # each could be a row of its own
 
 
 def test_a_date_out_of_range_is_refused_without_a_traceback(tmp_path):

@@ -1,6 +1,7 @@
 """Records as the rows of a CSV or TSV file, as spreadsheets and databases write them."""
 
 import csv
+import logging
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
@@ -17,6 +18,8 @@ _LINES_BEFORE_HEADER = 30
 _MAX_HEADER_LENGTH = 100_000
 _MAX_NAME_LENGTH = 100  # so that no long text is lower-cased and cached as a name
 _CODE_FENCE = "```"
+
+_log = logging.getLogger(__name__)
 
 Line = tuple[int, str]
 
@@ -36,7 +39,7 @@ def read_delimited(path: Path, needed: Sequence[str]) -> Iterator[Record | Input
         top = list(islice(lines, _LINES_BEFORE_HEADER))
         header = _find_header(path, top, needed)
         width = len(header.names)
-        for number, cells in _rows(chain(top[header.line :], lines), header):
+        for number, cells in _rows(path, chain(top[header.line :], lines), header):
             if isinstance(cells, csv.Error):
                 yield fault(path, number, f'{cells}; within quotes, write a quote as ""')
             elif not is_utf8(content := "".join(cells)):
@@ -46,7 +49,8 @@ def read_delimited(path: Path, needed: Sequence[str]) -> Iterator[Record | Input
                 yield fault(path, number, f"{cause}; quote a cell that holds {header.separator!r}")
             elif width > 1 and all(map(_is_named, cells, header.names)) and len(cells) >= width:
                 continue  # joined files repeat their header
-            elif content.strip() not in ("", _CODE_FENCE):
+            # In one column, "" is how a row with an empty cell differs from an empty line.
+            elif content.strip() not in ("", _CODE_FENCE) or (width == 1 and cells == [""]):
                 yield Record(dict(zip(header.names, cells, strict=False)), path, "line", number)
 
 
@@ -55,19 +59,15 @@ def _is_named(cell: str, name: str) -> bool:
 
 
 def _find_header(path: Path, top: list[Line], needed: Sequence[str]) -> _Header:
-    """The first of the widest lines that name a needed field. A title above may name one too."""
+    """The first line that names a needed field, cut at the separator that gives the most names."""
     readings = [_as_header(*line, separator) for line in top for separator in _SEPARATORS]
     readings = [reading for reading in readings if reading.names]
     if not readings:
         raise InputError(f"{path} is empty")
     fitting = [reading for reading in readings if not set(reading.names).isdisjoint(needed)]
-    if fitting:  # cut at another separator, a row's prose could pass for a header
-        separator = fitting[0].separator
-        if separator == _NO_SEPARATOR:  # under a lone "text", ", text," is part of a sentence
-            fitting = [one for one in fitting if not one.padded]
-        else:
-            fitting = [one for one in fitting if separator == one.separator]
-    header = max(fitting or readings[: len(_SEPARATORS)], key=lambda reading: len(reading.names))
+    header = min(fitting or readings, key=lambda reading: (reading.line, -len(reading.names)))
+    if len(header.names) == 1:  # a lone name may be the title of a table below
+        header = next((later for later in fitting if _heads_a_table(later, dict(top))), header)
     if not is_utf8("".join(header.names)):
         raise fault(path, header.line, NOT_UTF8)
     if not fitting:
@@ -75,6 +75,13 @@ def _find_header(path: Path, top: list[Line], needed: Sequence[str]) -> _Header:
     if twice := [name for name, times in Counter(header.names).items() if name and times > 1]:
         raise fault(path, header.line, f'two columns are named "{twice[0]}"')
     return header
+
+
+def _heads_a_table(header: _Header, lines: dict[int, str]) -> bool:
+    """Whether a line stands between an empty row and a row of as many cells."""
+    above, line, below = (lines.get(header.line + step, "") for step in (-1, 0, 1))
+    is_set_off = not above.strip(f"{_SEPARATORS} \r\n")
+    return is_set_off and 0 < line.count(header.separator) <= below.count(header.separator)
 
 
 def _as_header(number: int, line: str, separator: str) -> _Header:
@@ -87,16 +94,13 @@ def _as_header(number: int, line: str, separator: str) -> _Header:
     return _Header(number, names, separator if len(cells) > 1 else _NO_SEPARATOR, padded)
 
 
-def _are_whole_rows(lines: list[Line], header: _Header) -> bool:
-    """Whether two quotes that happen to pair up have joined these rows of a TSV file."""
-    tabs = len(header.names) - 1
-    return header.separator == "\t" and all(line.count("\t") == tabs for _, line in lines)
-
-
-def _rows(lines: Iterator[Line], header: _Header) -> Iterator[tuple[int, list[str] | csv.Error]]:
+def _rows(
+    path: Path, lines: Iterator[Line], header: _Header
+) -> Iterator[tuple[int, list[str] | csv.Error]]:
     """Each row with its first line. A stray quote costs that line, not those that it swallowed."""
     taken: list[Line] = []
     again: deque[Line] = deque()
+    tabs = len(header.names) - 1
 
     def feed() -> Iterator[str]:
         while line := again.popleft() if again else next(lines, None):
@@ -108,8 +112,10 @@ def _rows(lines: Iterator[Line], header: _Header) -> Iterator[tuple[int, list[st
             for cells in csv.reader(
                 feed(), delimiter=header.separator, skipinitialspace=header.padded, strict=True
             ):
-                if len(taken) > 1 and _are_whole_rows(taken, header):
-                    raise csv.Error
+                # In a TSV file that quotes nothing, two quotes may pair up by chance.
+                if len(taken) > 1 and all(line.count("\t") == tabs > 0 for _, line in taken):
+                    first, last = taken[0][0], taken[-1][0]
+                    _log.warning("%s: quotes make one row of lines %d to %d", path, first, last)
                 yield taken[0][0], cells
                 taken.clear()
             return
