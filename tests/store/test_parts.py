@@ -5,9 +5,8 @@ import shutil
 
 import pytest
 
-from wikined.store import parts
 from wikined.store.atomic import write_json
-from wikined.store.damage import DamageGuard, verify_model
+from wikined.store.damage import verify_model
 from wikined.store.errors import InputError
 from wikined.store.manifest import FORMAT_VERSION
 from wikined.store.parts import open_part, write_part
@@ -87,21 +86,14 @@ def test_a_part_made_from_one_folder_of_another_minds_only_that_folder(tmp_path)
         open_part(tmp_path, "vectors")
 
 
-def test_a_large_part_opens_unread_but_for_its_manifest(model, monkeypatch):
-    (model / "vectors/data").write_text("124")
-    with pytest.raises(InputError, match="vectors/data is damaged"):
-        open_part(model, "vectors")
-    monkeypatch.setattr(parts, "_VERIFIED_BYTES", 2)
-    open_part(model, "vectors")
-
+def test_an_altered_manifest_is_refused(model):
     manifest = model / "vectors/part.json"
     manifest.write_text(manifest.read_text().replace('"size": 3', '"size": 4'))
     with pytest.raises(InputError, match=r"vectors/part\.json is damaged"):
         open_part(model, "vectors")
 
 
-def test_verifying_finds_parts_of_any_kind_and_names_each_damaged_file(model, monkeypatch):
-    monkeypatch.setattr(parts, "_VERIFIED_BYTES", 0)
+def test_verifying_finds_parts_of_any_kind_and_names_each_damaged_file(model):
     write(model, "new/kind", "abc")
     write(model, ".hidden", "abc")
     write_json(model / "notes/mine.json", "not a part")
@@ -110,14 +102,3 @@ def test_verifying_finds_parts_of_any_kind_and_names_each_damaged_file(model, mo
         (model / name / "data").write_text("abd")
     with pytest.raises(InputError, match=r"new/kind/data is damaged.*\n.*words/data is damaged"):
         verify_model(model)
-
-
-def test_an_error_is_blamed_on_damage_only_if_there_is_some(model):
-    with pytest.raises(IndexError), DamageGuard(model):
-        raise IndexError
-    (model / "words/data").write_text("abd")
-    with (
-        pytest.raises(InputError, match=r"words/data is damaged.*wikined info"),
-        DamageGuard(model),
-    ):
-        raise IndexError

@@ -5,20 +5,18 @@ from argparse import Namespace
 
 from wikined.app.terminal import table, warn
 from wikined.evaluation.labelled import evaluate_path
-from wikined.store.damage import DamageGuard
 
 
 def evaluate(arguments: Namespace) -> None:
     """Print a model's scores on a labelled set."""
-    with DamageGuard(arguments.model):
-        scores = evaluate_path(
-            arguments.model,
-            arguments.path,
-            split=arguments.split,
-            ranker=arguments.ranker,
-            mentions=arguments.mentions,
-            warn=warn,
-        )
+    scores = evaluate_path(
+        arguments.model,
+        arguments.path,
+        split=arguments.split,
+        ranker=arguments.ranker,
+        mentions=arguments.mentions,
+        warn=warn,
+    )
     if arguments.json:
         print(json.dumps(scores))
     else:

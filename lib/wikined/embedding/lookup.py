@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from wikined.embedding.packed import Matrix
 from wikined.embedding.queries import Entity, NoVectorError, Query, Resolved, Resolver
 from wikined.store.arrays import Array
-from wikined.store.damage import DamageGuard, guarded
 from wikined.store.errors import InputError
 
 __all__ = ["Embeddings", "Entity", "Neighbor"]
@@ -41,9 +40,7 @@ class Embeddings:
     """
 
     def __init__(self, model: str | os.PathLike[str]) -> None:
-        self._guard = DamageGuard(Path(model))
-        with self._guard:
-            self._resolver = Resolver(Path(model))
+        self._resolver = Resolver(Path(model))
         self._vectors = self._resolver.vectors
 
     def __reduce__(self) -> tuple[type[Self], tuple[Path]]:
@@ -53,7 +50,6 @@ class Embeddings:
         """The number of words and entities that have a vector."""
         return self._vectors.trained_count()
 
-    @guarded
     def __contains__(self, query: object) -> bool:
         """Whether this is a word or an `Entity` that has a vector."""
         if not isinstance(query, str | Entity):
@@ -64,29 +60,24 @@ class Embeddings:
             return False
         return True
 
-    @guarded
     def vector(self, query: Query) -> NDArray[np.float32]:
         """A copy of the query's vector, as stored: its length need not be 1."""
         return self._resolver.resolve(query).vector
 
-    @guarded
     def similarity(self, first: Query, second: Query) -> float:
         """The cosine of two vectors."""
         return float(np.clip(_unit(self.vector(first)) @ _unit(self.vector(second)), -1, 1))
 
-    @guarded
     def nearest_words(self, query: Query, count: int = 10) -> list[Neighbor]:
         """The words with the highest cosine, best first, without the word that is asked about."""
         found = self._resolver.resolve(query)
         return self._nearest_words(found.vector, count, [found])
 
-    @guarded
     def nearest_entities(self, query: Query, count: int = 10) -> list[Neighbor]:
         """The entities with the highest cosine, best first, without the one that is asked about."""
         found = self._resolver.resolve(query)
         return self._nearest_entities(found.vector, count, [found])
 
-    @guarded
     def analogy(self, first: Query, second: Query, third: Query, count: int = 10) -> list[Neighbor]:
         """What is to `third` as `second` is to `first`, best first, without those three.
 
@@ -100,7 +91,6 @@ class Embeddings:
         search = self._nearest_entities if isinstance(second, Entity) else self._nearest_words
         return search(end - start + other_start, count, given)
 
-    @guarded
     def word_matrix(self) -> tuple[list[str], NDArray[np.float32]]:
         """All words, the most frequent first, and a read-only matrix with a row for each.
 
@@ -110,7 +100,6 @@ class Embeddings:
         words = self._resolver.words
         return list(map(words.word, range(len(words)))), _whole(self._vectors.words)
 
-    @guarded
     def entity_matrix(self) -> tuple[list[str], NDArray[np.float32]]:
         """All titles, and a matrix with a row for each, as in `word_matrix`."""
         entities = self._resolver.entities

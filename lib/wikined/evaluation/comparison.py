@@ -20,7 +20,6 @@ from wikined.kb.entities import EntityTable
 from wikined.kb.graph import LinkGraph
 from wikined.kb.vocabulary import Vocabulary
 from wikined.store.arrays import Array
-from wikined.store.damage import DamageGuard
 from wikined.store.errors import InputError
 
 # No counts by document are stored for these, so they have no interval.
@@ -88,15 +87,14 @@ def _figures(build: Build) -> dict[tuple[str, str, str | None, str], _Figure]:
         ("wordsim", "wordsim", _word_similarity),
         ("relatedness", "relatedness", _relatedness),
     ]
-    with DamageGuard(build.folder / "model"):
-        return {
-            (section, name, split, measure): figure
-            for section, stage, read in kinds
-            for name in build.params.get(section) or ()
-            if build.has_run(f"{stage}@{name}")
-            for split, measure, figure in read(build, name)
-            if figure.value is not None
-        }
+    return {
+        (section, name, split, measure): figure
+        for section, stage, read in kinds
+        for name in build.params.get(section) or ()
+        if build.has_run(f"{stage}@{name}")
+        for split, measure, figure in read(build, name)
+        if figure.value is not None
+    }
 
 
 def _linking(build: Build, name: str) -> _Figures:

@@ -21,7 +21,7 @@ def verify_model(model: Path) -> dict[str, Part]:
     parts, faults = {}, []
     for name in part_names(model):
         try:
-            parts[name] = open_part(model, name, verify=True)
+            parts[name] = open_part(model, name, reread=True)
         except InputError as fault:
             faults.append(str(fault))
     if faults:

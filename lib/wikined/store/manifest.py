@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from wikined.store.atomic import write_json
+from wikined.store.digests import file_digest
 from wikined.store.errors import InputError, damaged
 
 # Version 2 added each file's digest, sources that are one folder of a part, and facts that give
@@ -32,7 +33,7 @@ class Manifest:
         """Describe the files that are in a folder now."""
         paths = sorted(path for path in folder.rglob("[!.]*") if path.is_file())
         files = {path.relative_to(folder).as_posix(): path.stat().st_size for path in paths}
-        digests = {file: _file_digest(folder / file) for file in files}
+        digests = {file: file_digest(folder / file, reread=True) for file in files}
         unsealed = cls(FORMAT_VERSION, "", made_from, dict(facts), files, digests)
         return replace(unsealed, id=unsealed._id_with(digests))
 
@@ -68,9 +69,9 @@ class Manifest:
             if not (folder / file).is_file() or (folder / file).stat().st_size != size:
                 raise damaged(folder / file, "missing or damaged")
 
-    def check_digests(self, folder: Path) -> None:
-        """Read every file, and refuse any change."""
-        digests = {file: _file_digest(folder / file) for file in self.files}
+    def check_digests(self, folder: Path, *, reread: bool) -> None:
+        """Refuse any change. With `reread`, no digest that this machine remembers is trusted."""
+        digests = {file: file_digest(folder / file, reread=reread) for file in self.files}
         if self._id_with(digests) != self.id:
             changed = (file for file, old in (self.digests or {}).items() if digests[file] != old)
             raise damaged(folder / next(changed, ""))
@@ -80,7 +81,7 @@ class Manifest:
         digest = hashlib.sha1(usedforsecurity=False)
         for file in self.files:
             if file.startswith(f"{inner}/"):
-                own = self.digests[file] if self.digests else _file_digest(folder / file)
+                own = self.digests[file] if self.digests else file_digest(folder / file)
                 digest.update(f"{file} {own}\n".encode())
         return digest.hexdigest()
 
@@ -90,8 +91,3 @@ class Manifest:
         for file in self.files:
             digest.update(bytes.fromhex(digests[file]))
         return digest.hexdigest()
-
-
-def _file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha1").hexdigest()

@@ -16,8 +16,6 @@ from wikined.store.atomic import atomic_folder
 from wikined.store.errors import InputError, damaged
 from wikined.store.manifest import MANIFEST, Manifest
 
-# Reading this much takes some milliseconds. A larger part is mapped unread, so it opens at once.
-_VERIFIED_BYTES = 8 << 20
 # A model that was built on another keeps that one's parts here. Its own parts hide them.
 BASE = "base"
 
@@ -80,16 +78,15 @@ def copy_files(source: Path, folder: Path, skipped: Sequence[str] = (".*",)) -> 
             shutil.copyfile(path, copy)
 
 
-def open_part(model: Path, name: str, *, verify: bool = False) -> Part:
-    """Open a part, and refuse one that is missing, newer, cut off or from another build.
+def open_part(model: Path, name: str, *, reread: bool = False) -> Part:
+    """Open a part, and refuse one that is missing, newer, damaged or from another build.
 
-    The digests of a small part are always checked, and those of a large one with `verify`.
+    A large file that this machine has checked before is read again only with `reread`.
     """
     model = _home(model, name)
     folder, manifest = model / name, _read_manifest(model, name)
     manifest.check_sizes(folder)
-    if verify or sum(manifest.files.values()) <= _VERIFIED_BYTES:
-        manifest.check_digests(folder)
+    manifest.check_digests(folder, reread=reread)
     for source, source_id in manifest.made_from.items():
         if _source_id(model, source) != source_id:
             source_name = source.partition(":")[0]
