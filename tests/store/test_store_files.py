@@ -1,4 +1,6 @@
 import os
+import re
+import resource
 from pathlib import Path
 
 import numpy as np
@@ -142,3 +144,15 @@ def test_a_bad_thread_count_is_refused(monkeypatch, setting):
     monkeypatch.setenv("WIKINED_THREADS", setting)
     with pytest.raises(InputError, match="WIKINED_THREADS"):
         thread_count()
+
+
+@pytest.mark.parametrize("write", [np.save, lambda path, array: path.write_bytes(array.data)])
+def test_a_write_without_room_names_the_cause_and_the_place(tmp_path, write):
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    message = f"(disk is full.*|too large): '{re.escape(str(tmp_path))}/part'"
+    with pytest.raises(OSError, match=message), atomic_folder(tmp_path / "part") as folder:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, limits[1]))
+        try:
+            write(folder / "a.npy", np.zeros(10_000))
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from wikined.store.errors import writing_to
+
 
 def remove(path: Path) -> None:
     """Delete a file or a folder, if it is there."""
@@ -26,9 +28,10 @@ def atomic_file(path: Path, *, durable: bool = True) -> Iterator[Path]:
     # The process id keeps a retried task apart from a lost worker that is still writing.
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
-        yield partial
-        if durable:
-            _sync(partial)
+        with writing_to(path):
+            yield partial
+            if durable:
+                _sync(partial)
         partial.replace(path)
         if durable:
             _sync_folder(path.parent)
@@ -49,10 +52,11 @@ def atomic_folder(path: Path) -> Iterator[Path]:
     remove(partial)
     partial.mkdir(parents=True)
     try:
-        yield partial
-        for leftover in list(partial.rglob(".*.partial")):
-            remove(leftover)
-        _sync_tree(partial)
+        with writing_to(path):
+            yield partial
+            for leftover in list(partial.rglob(".*.partial")):
+                remove(leftover)
+            _sync_tree(partial)
         if os.path.lexists(path):
             path.rename(earlier)
         partial.rename(path)

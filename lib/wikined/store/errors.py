@@ -1,12 +1,17 @@
 """The one error that users are meant to see, and how a program reports it."""
 
 import atexit
+import errno
 import gc
 import logging
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_SHORT_WRITE = re.compile(r"\d+ requested and \d+ written")  # all that NumPy says of a full disk
 
 
 class InputError(ValueError):
@@ -18,6 +23,20 @@ def damaged(path: Path, state: str = "damaged") -> InputError:
     return InputError(
         f"{path} is {state}; copy or build the model again, and check it with `wikined info`"
     )
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Make the error of a full disk name its cause and this place."""
+    try:
+        yield
+    except OSError as error:
+        if _SHORT_WRITE.search(str(error)):
+            cause = "The disk is full, or a quota or size limit is reached"
+            raise OSError(errno.ENOSPC, cause, str(path.absolute())) from None
+        if error.errno in _NO_ROOM and error.filename is None:
+            raise OSError(error.errno, error.strerror, str(path.absolute())) from None
+        raise
 
 
 @contextmanager

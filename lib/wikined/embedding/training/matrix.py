@@ -14,6 +14,7 @@ import numpy as np
 from wikined.embedding.simd import LINE
 from wikined.embedding.training.sampling import fill_uniformly
 from wikined.store.arrays import Array
+from wikined.store.errors import writing_to
 
 _BLOCK_ROWS = 16_384
 _START = 0.5  # rows of U start about 0.3 long; smaller ones delay learning
@@ -29,7 +30,7 @@ def map_matrix(rows: int, dim: int, bits: int, folder: Path | None) -> Array:
     shape = (2 * rows, row_width(dim))
     row_bytes = shape[1] * bits // 8
     if folder is not None:
-        with TemporaryFile(dir=folder) as file:
+        with writing_to(folder), TemporaryFile(dir=folder) as file:
             # Written out, since a full disk under a sparse mapped file kills the process.
             for _ in range(0, shape[0], _BLOCK_ROWS):
                 file.write(bytes(min(_BLOCK_ROWS, shape[0]) * row_bytes))

@@ -10,6 +10,7 @@ import pyarrow as pa
 from wikined.kb.stored import rows_of
 from wikined.store.arrays import Array
 from wikined.store.atomic import atomic_file, remove
+from wikined.store.errors import writing_to
 
 _FEWEST_TO_MERGE = 1_000_000
 
@@ -20,7 +21,8 @@ def scratch_folder(path: Path) -> Iterator[Path]:
     remove(path)
     path.mkdir(parents=True)
     try:
-        yield path.absolute()
+        with writing_to(path):
+            yield path.absolute()
     finally:
         remove(path)
 
