@@ -124,3 +124,10 @@ def test_a_builds_report_is_whole_and_loads_nothing(toy_project):
     assert not page.xpath(
         "//script | //link | //*[@src] | //*[@href][not(starts-with(@href, '#'))]"
     )
+
+
+def test_parameters_show_files_without_their_folders():
+    params = {"dump": "/home/ada/wiki.xml", "datasets": {"own": "../ada/labels/"}, "dim": 300}
+    page = render(Findings(site="ours", params=params, linking={}))
+    shown = html.fromstring(page).find(".//pre").text
+    assert shown == "{'datasets': {'own': 'labels'}, 'dim': 300, 'dump': 'wiki.xml'}"

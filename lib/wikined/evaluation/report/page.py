@@ -52,6 +52,7 @@ def render(findings: Findings) -> str:
     )
     return environment.get_template("report.html.jinja").render(
         found=findings,
+        params=_without_folders(findings.params),
         tables=tables,
         loss_chart=charts.line_chart(findings.losses),
         calibration_chart=charts.line_chart(_calibration_curves(findings.predictions)),
@@ -65,6 +66,15 @@ def render(findings: Findings) -> str:
         errors={name: _error_groups(rows) for name, rows in findings.predictions.items() if rows},
         unresolved_shown=_UNRESOLVED_SHOWN,
     )
+
+
+def _without_folders(value: Any) -> Any:
+    """Parameters with each path cut to its last name, since people hand a report on."""
+    if isinstance(value, dict):
+        return {key: _without_folders(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return list(map(_without_folders, value))
+    return Path(value).name if isinstance(value, str) else value
 
 
 def _calibration_curves(predictions: dict[str, list[Prediction]]) -> charts.Series:
