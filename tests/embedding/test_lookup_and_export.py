@@ -98,6 +98,12 @@ def test_a_miss_says_why(embeddings, query, message):
         embeddings.nearest_words(query)
 
 
+def test_the_wikidata_ids_of_a_base_are_found(embeddings, model, tmp_path):
+    shutil.copytree(model, tmp_path / "base")
+    found = Embeddings(tmp_path).vector(Entity(wikidata_id="Q925"))
+    assert (found == embeddings.vector(Entity(ELEMENT))).all()
+
+
 def test_an_entity_is_found_by_its_page_id_or_wikidata_id(embeddings, model):
     table = EntityTable(model)
     for query in (Entity(page_id=table.page_id(table.find(ELEMENT))), Entity(wikidata_id="q925")):
@@ -199,6 +205,4 @@ def test_parquet_export_holds_every_trained_vector(embeddings, model, tmp_path):
 def test_a_refused_export_writes_nothing(model, tmp_path):
     with pytest.raises(InputError, match="there are: word2vec"):
         export(model, "glove", tmp_path / "out")
-    with pytest.raises(InputError, match="not a plain file"):
-        export(model, "parquet", tmp_path)
     assert not list(tmp_path.iterdir())

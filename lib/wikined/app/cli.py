@@ -162,12 +162,11 @@ def _info(commands: Any) -> None:
 
 def _export(commands: Any) -> None:
     add = _command(commands, "export", "look_up:export", "write the vectors").add_argument
-    add("out", type=Path, metavar="OUT", help="the file to write")
+    add("out", type=Path, metavar="OUT", help="the file to write; a name with .gz is gzipped")
     add(
         "--format",
         choices=["word2vec", "word2vec-binary", "parquet"],
-        default="word2vec",
-        help="default: %(default)s",
+        help="default: parquet for a .parquet file, and else word2vec",
     )
 
 
@@ -179,6 +178,14 @@ def _pack(commands: Any) -> None:
 def _serve(commands: Any) -> None:
     add = _command(commands, "serve", "cli:serve", "serve an API and a web page").add_argument
     add("--host", default="127.0.0.1", help="default: %(default)s")
+    add(
+        "--allow-host",
+        type=_names,
+        action="extend",
+        default=[],
+        metavar="A,B",
+        help="host names to answer under, such as that of a proxy",
+    )
     add("--port", type=_port, default=8000, help="default: %(default)s")
     add("--ranker", **_RANKER)
     add("--corrections", **_CORRECTIONS)
@@ -194,6 +201,7 @@ def serve(arguments: Namespace) -> None:
         arguments.model,
         arguments.host,
         arguments.port,
+        allowed_hosts=arguments.allow_host,
         ranker=arguments.ranker,
         corrections=arguments.corrections,
         workers=arguments.workers,

@@ -8,9 +8,10 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wikined.app.link_input import STANDARD_INPUT, Input, Reading, Source, list_sources, read_inputs
+from wikined.app.link_input import Input, Reading, list_sources, read_inputs
 from wikined.app.link_output import Output, Piece, choose_format
 from wikined.app.link_rows import Linked, flat_row
+from wikined.app.out_file import STANDARD_INPUT, check_out
 from wikined.app.terminal import warn
 from wikined.app.visible_text import VisibleText
 from wikined.linking.documents import Span
@@ -76,12 +77,13 @@ def link(arguments: Namespace) -> None:
     """Link every document of the given files, in order."""
     output_format = choose_format(arguments.format, arguments.out, arguments.explain)
     sources = list_sources(arguments.files or [STANDARD_INPUT])
-    _check_out(arguments.out, sources)
     options = _Options(**_values_for(_Options, arguments))
     # Refuse a bad model or type before waiting for input.
     _open_linker(options.model, options.ranker, options.corrections).link(
         "", [], types=options.types
     )
+    files_read = [options.corrections, *(source.name for source in sources)]
+    check_out(arguments.out, output_format, options.model, files_read)
     faults = _Faults(arguments.skip_bad)
     inputs = read_inputs(sources, Reading(**_values_for(Reading, arguments)), faults.report)
     output = Output.to(arguments.out, output_format, arguments.keep)
@@ -90,12 +92,6 @@ def link(arguments: Namespace) -> None:
 
 def _values_for(settings: type[_Options | Reading], arguments: Namespace) -> dict[str, Any]:
     return {field.name: getattr(arguments, field.name) for field in fields(settings)}
-
-
-def _check_out(out: Path | None, sources: list[Source]) -> None:
-    files = (source.name for source in sources if source.name != STANDARD_INPUT)
-    if out and out.exists() and any(map(out.samefile, files)):
-        raise InputError(f"--out {out} would overwrite the input")
 
 
 def _link_all(options: _Options, output: Output, inputs: Iterable[Input]) -> Iterator[_Batch]:

@@ -6,21 +6,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from wikined.app.out_file import STANDARD_INPUT
 from wikined.app.terminal import warn
 from wikined.app.visible_text import is_page
 from wikined.datasets.from_records import plain_document
 from wikined.datasets.offsets import sign_of_shift
 from wikined.linking.documents import Document
 from wikined.store.errors import InputError
-from wikined.store.lines import suffix
+from wikined.store.lines import ARCHIVE_SUFFIXES, suffix
 from wikined.store.records import FORMATS, OnFault, Record, field_name, read_records
 from wikined.store.records.record import MissingField, lacking
 from wikined.store.textfile import decode, read_text
 
-STANDARD_INPUT = "-"
 # Formats that are neither read nor written. Their names get a better message than "not UTF-8".
 FOREIGN_SUFFIXES = (".pdf", ".doc", ".docx", ".odt", ".xls", ".xlsx", ".ods", ".feather", ".arrow")
-ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz", ".7z", ".bz2", ".xz", ".zst")
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 
 

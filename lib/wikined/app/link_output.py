@@ -10,7 +10,7 @@ from io import StringIO
 from pathlib import Path
 from typing import IO, Any, Self
 
-from wikined.app.link_input import ARCHIVE_SUFFIXES, FOREIGN_SUFFIXES
+from wikined.app.link_input import FOREIGN_SUFFIXES
 from wikined.app.link_rows import (
     Linked,
     Row,
@@ -23,7 +23,7 @@ from wikined.app.link_rows import (
 from wikined.app.terminal import one_line, printable, styled, table
 from wikined.store.atomic import atomic_file
 from wikined.store.errors import InputError
-from wikined.store.lines import suffix
+from wikined.store.lines import ARCHIVE_SUFFIXES, is_gzip, suffix
 from wikined.store.records import FORMATS
 
 _FORMAT_OF_SUFFIX = FORMATS | {".tsv": "tsv", ".tab": "tsv", ".txt": "text"}
@@ -40,8 +40,6 @@ def choose_format(chosen: str | None, out: Path | None, explain: bool) -> str:
         if chosen == "parquet":
             raise InputError("--format parquet needs --out FILE")
         chosen = chosen or ("text" if sys.stdout.isatty() else "jsonl")
-    elif out.exists() and not out.is_file():
-        raise InputError(f"--out {out} is not a plain file")
     elif chosen is None and suffix(out) in FOREIGN_SUFFIXES + ARCHIVE_SUFFIXES:
         raise InputError(f"--out {out}: name a .jsonl, .csv, .tsv, .parquet or .txt file")
     else:
@@ -107,7 +105,7 @@ class Output:
     def _bytes(self, text: str) -> bytes:
         """Compressed pieces, laid end to end, are one gzip file."""
         encoded = text.encode(errors="backslashreplace")
-        is_packed = self.path is not None and self.path.suffix.lower() == ".gz"
+        is_packed = self.path is not None and is_gzip(self.path)
         return gzip.compress(encoded, _GZIP_LEVEL) if is_packed else encoded
 
 

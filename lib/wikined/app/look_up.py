@@ -6,6 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from wikined.app.out_file import check_out
 from wikined.app.terminal import table
 from wikined.datasets.known_entities import KnownEntities
 from wikined.embedding.lookup import Embeddings, Entity
@@ -14,9 +15,11 @@ from wikined.kb.vocabulary import Vocabulary
 from wikined.linking.catalogue.entries import has_entries
 from wikined.linking.layers import Layers
 from wikined.linking.ranking.ranker import CATALOGUE_RANKER, ranker_names
-from wikined.store.damage import DamageGuard, verify_model
+from wikined.store.damage import verify_model
 from wikined.store.errors import InputError
+from wikined.store.lines import suffix
 from wikined.store.parts import has_part, open_part
+from wikined.store.records import FORMATS
 from wikined.wiki.site import Site
 
 
@@ -46,10 +49,10 @@ def export(arguments: Namespace) -> None:
     """Write the vectors to a file."""
     from wikined.embedding.export import export as write_vectors
 
-    if arguments.out.exists() and not arguments.out.is_file():
-        raise InputError(f"{arguments.out} is not a plain file")
-    with DamageGuard(arguments.model):
-        write_vectors(arguments.model, arguments.format, arguments.out)
+    is_parquet = FORMATS.get(suffix(arguments.out)) == "parquet"
+    out_format = arguments.format or ("parquet" if is_parquet else "word2vec")
+    check_out(arguments.out, out_format, arguments.model)
+    write_vectors(arguments.model, out_format, arguments.out)
 
 
 def _query(embeddings: Embeddings, name: str, kind: str | None) -> str | Entity:

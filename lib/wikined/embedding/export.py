@@ -1,9 +1,11 @@
 """Writing a model's trained vectors for other programs."""
 
+import gzip
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, cast
 
 import numpy as np
 import pyarrow as pa
@@ -15,10 +17,12 @@ from wikined.kb.vocabulary import Vocabulary
 from wikined.store.arrays import Array
 from wikined.store.atomic import atomic_file
 from wikined.store.errors import InputError
+from wikined.store.lines import is_gzip
 from wikined.store.progress import progress_bar
 
 FORMATS = ("word2vec", "word2vec-binary", "parquet")
 _BLOCK_ROWS = 16_384
+_GZIP_LEVEL = 1  # vectors are close to random, so more effort saves little
 _SPACE = re.compile(r"\s")
 
 
@@ -32,16 +36,24 @@ def export(model: Path, format: str, out: Path) -> None:
     """Write the words, then the entities, leaving out those that were never trained."""
     if format not in FORMATS:
         raise InputError(f"there is no format {format!r}; there are: {', '.join(FORMATS)}")
-    if out.exists() and not out.is_file():
-        raise InputError(f"{out} is not a plain file; name the file to write")
     vectors = Vectors(model)
     count = vectors.trained_count()
     blocks = _blocks(model, vectors, count)
-    with atomic_file(out) as partial, partial.open("wb") as file:
+    with _created(out) as file:
         if format == "parquet":
             _write_parquet(file, blocks, vectors.dim)
         else:
             _write_word2vec(file, blocks, count, vectors.dim, binary=format == "word2vec-binary")
+
+
+@contextmanager
+def _created(out: Path) -> Iterator[BinaryIO]:
+    with atomic_file(out) as partial, partial.open("wb") as file:
+        if is_gzip(out):
+            with gzip.GzipFile(out.name, "wb", _GZIP_LEVEL, file, mtime=0) as packed:
+                yield cast(BinaryIO, packed)
+        else:
+            yield file
 
 
 def _blocks(model: Path, vectors: Vectors, count: int) -> Iterator[_Block]:

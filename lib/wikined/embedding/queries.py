@@ -15,7 +15,7 @@ from wikined.kb.entities import EntityTable
 from wikined.kb.vocabulary import Vocabulary
 from wikined.store.arrays import Array, open_array
 from wikined.store.errors import InputError
-from wikined.store.parts import open_part
+from wikined.store.parts import has_part, open_part
 
 _WIKIDATA_ID = re.compile(r"[Qq]([1-9][0-9]{0,17})")
 
@@ -95,7 +95,7 @@ class Resolver:
         match = _WIKIDATA_ID.fullmatch(str(wikidata_id).strip())
         if not match:
             raise InputError(f"a Wikidata id looks like 'Q42', not {wikidata_id!r}")
-        if not (self.model / "wikidata").is_dir():
+        if not has_part(self.model, "wikidata"):
             raise InputError(f"{self.model} has no Wikidata ids; build it with --page-props")
         items = open_array(open_part(self.model, "wikidata").folder / "items.npy")
         return _row_of(items, int(match[1]), f"the Wikidata id Q{match[1]}")

@@ -13,6 +13,7 @@ from wikined.store.errors import InputError
 
 MAX_LINE_LENGTH = 100_000_000
 NOT_UTF8 = "not UTF-8 text; save it as UTF-8"
+ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz", ".7z", ".bz2", ".xz", ".zst")
 
 
 def fault(path: object, line: int | None, cause: str) -> InputError:
@@ -25,10 +26,15 @@ def suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
+def is_gzip(path: Path) -> bool:
+    """Whether a file's name says that it is packed with gzip."""
+    return path.suffix.lower() == ".gz"
+
+
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     """A file's bytes, unpacked if its name ends in `.gz`."""
-    opener: Callable[..., Any] = gzip.open if path.suffix.lower() == ".gz" else open
+    opener: Callable[..., Any] = gzip.open if is_gzip(path) else open
     try:
         with opener(path, "rb") as file:
             yield file

@@ -8,6 +8,7 @@ from dataclasses import replace
 from starlette import requests
 from starlette.types import Receive, Scope, Send
 
+from wikined.app.server.hosts import AllowedHosts
 from wikined.app.server.limits import MAX_BODY_BYTES, TOO_LARGE
 from wikined.app.server.model_files import ModelFiles
 from wikined.app.server.pool import Pool
@@ -17,13 +18,14 @@ from wikined.store.errors import InputError
 
 _SECONDS_BETWEEN_LOOKS = 1
 _SECONDS_TO_FINISH_SENDING = 5
+_FOREIGN_HOST = "the server does not answer under this host name; name it with --allow-host"
 
 
 class Front:
     """An ASGI application that serves whichever whole model was last at a path."""
 
-    def __init__(self, settings: Settings, workers: int) -> None:
-        self._settings, self._workers = settings, workers
+    def __init__(self, settings: Settings, workers: int, hosts: AllowedHosts) -> None:
+        self._settings, self._workers, self._hosts = settings, workers, hosts
         self._pool: Pool
 
     async def open(self) -> None:
@@ -60,12 +62,16 @@ class Front:
         return pool
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = requests.Request(scope, receive)
+        if not self._hosts.admits(request.headers.get("host")):
+            await _refuse_unread(problem(403, _FOREIGN_HOST), receive, send)
+            return
         try:
-            body = await _body_within_limit(requests.Request(scope, receive))
+            body = await _body_within_limit(request)
         except requests.ClientDisconnect:
             return
         if body is None:
-            await _refuse_as_too_large(receive, send)
+            await _refuse_unread(problem(413, TOO_LARGE), receive, send)
             return
         for message in await self._answer(Request(scope, body), receive):
             await send(message)
@@ -84,9 +90,9 @@ class Front:
             gone.cancel()
 
 
-async def _refuse_as_too_large(receive: Receive, send: Send) -> None:
+async def _refuse_unread(refusal: Answer, receive: Receive, send: Send) -> None:
     """Answer at once, but let the client finish: some read nothing until they have sent it all."""
-    start, content = problem(413, TOO_LARGE)
+    start, content = refusal
     await send(start)
     await send({**content, "more_body": True})
     with suppress(TimeoutError):

@@ -3,11 +3,13 @@
 import asyncio
 import socket
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import uvicorn
 
 from wikined.app.server.front import Front
+from wikined.app.server.hosts import AllowedHosts
 from wikined.app.server.worker import Settings
 from wikined.linking.catalogue.entries import has_entries
 from wikined.store.errors import InputError
@@ -19,6 +21,7 @@ def serve(
     host: str,
     port: int,
     *,
+    allowed_hosts: Sequence[str] = (),
     ranker: str | None = None,
     corrections: Path | None = None,
     workers: int = 1,
@@ -32,8 +35,9 @@ def serve(
         raise InputError(f"the server needs at least 1 worker, not {workers}")
     if not has_entries(model):  # a folder that is no model is refused before any worker starts
         open_part(model, "entities")
-    front = Front(Settings(model, ranker, threshold, corrections), workers)
     with _listen(host, port) as listener:
+        hosts = AllowedHosts(host, listener.getsockname()[0], allowed_hosts)
+        front = Front(Settings(model, ranker, threshold, corrections), workers, hosts)
         name = f"[{host}]" if listener.family == socket.AF_INET6 else host
         greeting = f"Serving {model} at http://{name}:{listener.getsockname()[1]}/"
         asyncio.run(_run(front, listener, greeting))
