@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from wikined.embedding.training.co_links import add_co_links
+from wikined.embedding.training.finishing import add_co_links, add_own_words
 from wikined.embedding.training.jobs import TrainingData
-from wikined.embedding.training.own_words import add_own_words
 from wikined.embedding.training.params import EmbedParams
 from wikined.embedding.training.projection import fit_projection
 from wikined.embedding.training.trainer import train

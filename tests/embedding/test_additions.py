@@ -5,10 +5,8 @@ import pytest
 from planted import settings
 
 from wikined.embedding.surroundings import surroundings
-from wikined.embedding.training.co_links import add_co_links
-from wikined.embedding.training.finishing import add_outputs, whiten
+from wikined.embedding.training.finishing import add_co_links, add_outputs, add_own_words, whiten
 from wikined.embedding.training.jobs import TrainingData
-from wikined.embedding.training.own_words import add_own_words
 from wikined.embedding.training.projection import fit_projection
 from wikined.embedding.word_sums import WordSums, unit
 from wikined.kb.corpus import Corpus, EntityText

@@ -5,11 +5,10 @@ import re
 import pyarrow.parquet as pq
 
 from wikined.kb.building.dictionary import build_dictionary
-from wikined.kb.building.entities import build_entities
+from wikined.kb.building.entities import assign_roles, build_entities
 from wikined.kb.building.graph import build_graph
 from wikined.kb.building.pages import read_kb_shards
 from wikined.kb.building.params import DictionaryParams, EntitiesParams, SplitParams, VocabParams
-from wikined.kb.building.split import assign_roles
 from wikined.kb.building.vocabulary import build_vocabulary
 from wikined.store.tables import write_table
 from wikined.text.columns import hash_column

@@ -3,8 +3,8 @@ import pytest
 from small_kb import build_kb, contents, page, with_blank_pages
 
 from wikined.kb.building import name_rows, spill
+from wikined.kb.building.entities import assign_roles
 from wikined.kb.building.params import SplitParams
-from wikined.kb.building.split import assign_roles
 from wikined.kb.building.wikidata import build_wikidata
 from wikined.kb.corpus import Corpus
 from wikined.kb.dictionary import Dictionary

@@ -41,9 +41,7 @@ def dots(left: Array, left_rows: Array, right: Array, right_rows: Array) -> Arra
     """`left[left_rows] @ right[right_rows].T` for padded rows. The result is padded too."""
     result = np.zeros((len(left_rows), (len(right_rows) + LINE - 1) // LINE * LINE), np.float32)
     for first in range(0, len(left_rows), _ROWS_IN_CACHE):
-        rows, own = (
-            left_rows[first : first + _ROWS_IN_CACHE],
-            result[first : first + _ROWS_IN_CACHE],
-        )
-        compute_scores(left, right, left.shape[1], rows, right_rows, own)
+        end = first + _ROWS_IN_CACHE
+        rows, scores = left_rows[first:end], result[first:end]
+        compute_scores(left, right, left.shape[1], rows, right_rows, scores)
     return result

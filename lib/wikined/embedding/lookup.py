@@ -87,7 +87,7 @@ class Embeddings:
             >>> embeddings.analogy(Entity("France"), Entity("Paris"), Entity("Japan"))
         """
         given = [self._resolver.resolve(query) for query in (first, second, third)]
-        start, end, other_start = (_unit(one.vector) for one in given)
+        start, end, other_start = (_unit(query.vector) for query in given)
         search = self._nearest_entities if isinstance(second, Entity) else self._nearest_words
         return search(end - start + other_start, count, given)
 
@@ -108,14 +108,14 @@ class Embeddings:
     def _nearest_words(
         self, vector: NDArray[np.float32], count: int, given: list[Resolved]
     ) -> list[Neighbor]:
-        without = [one.word for one in given if one.word is not None]
+        without = [query.word for query in given if query.word is not None]
         found = nearest_rows(self._vectors.words, self._vectors.word_norms, vector, count, without)
         return [Neighbor(self._resolver.words.word(word), cosine) for word, cosine in found]
 
     def _nearest_entities(
         self, vector: NDArray[np.float32], count: int, given: list[Resolved]
     ) -> list[Neighbor]:
-        without = [one.entity for one in given if one.entity is not None]
+        without = [query.entity for query in given if query.entity is not None]
         vectors, table = self._vectors, self._resolver.entities
         found = nearest_rows(vectors.entities, vectors.entity_norms, vector, count, without)
         return [

@@ -69,9 +69,9 @@ Matrix = Array | PackedRows
 def _unpack(codes: Array, steps: Array, numbers: Array) -> None:
     columns = codes.shape[1]
     for row in range(len(codes)):
-        own, step = codes[row], steps[row]
+        row_codes, step = codes[row], steps[row]
         for part in range(_PER_CODE):
             target = numbers[row, part * columns : (part + 1) * columns]
             for k in range(len(target)):
-                level = np.int32(own[k] >> _BITS * part & 2**_BITS - 1)
+                level = np.int32(row_codes[k] >> _BITS * part & 2**_BITS - 1)
                 target[k] = (np.float32(level) - np.float32(_MIDDLE)) * step

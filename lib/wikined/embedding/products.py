@@ -142,14 +142,14 @@ def emit_updates(
             source: Callable[[Value], list[Value]],
         ) -> None:
             def block(first: Value, height: int) -> None:
-                own = [code.plus(first, i) for i in range(height)]
+                places = [code.plus(first, i) for i in range(height)]
 
                 def operands(other: Value) -> Operands:
-                    return [code.splat(step(i, other)) for i in own], source(other)
+                    return [code.splat(step(i, other)) for i in places], source(other)
 
                 sums = code.sum_products((count, operands))
                 # One row after the other, since a tile may hold the same row twice.
-                for i, row in enumerate([listed(targets, i) for i in own]):
+                for i, row in enumerate([listed(targets, i) for i in places]):
                     old = enumerate(stored.load(row, width))
                     stored.store(row, [builder.fadd(value, sums[i, k]) for k, value in old], random)
 

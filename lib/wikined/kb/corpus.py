@@ -16,9 +16,8 @@ class _Arrays:
     @classmethod
     def files(cls, folder: Path) -> dict[str, tuple[Path, type]]:
         """The file and the dtype of each array."""
-        return {
-            one.name: (folder / f"{one.name}.npy", one.metadata["dtype"]) for one in fields(cls)
-        }
+        dtypes = {array.name: array.metadata["dtype"] for array in fields(cls)}
+        return {name: (folder / f"{name}.npy", dtype) for name, dtype in dtypes.items()}
 
     @classmethod
     def open(cls, folder: Path) -> Self:
@@ -27,7 +26,7 @@ class _Arrays:
 
     def arrays(self) -> list[Array]:
         """All arrays, in the order of the fields."""
-        return [getattr(self, one.name) for one in fields(self)]
+        return [getattr(self, array.name) for array in fields(self)]
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ GIVEN_FIELDS = ("id", "type", "url", "description")
 
 
 class Descriptions:
-    """A model without the part has none. It holds only the first entities: those with a page.
+    """The sentence and given fields of each entity with a page, if the model has this part.
 
-    `type_names` are the types that were given.
+    `type_names` are the distinct types that the user's own pages came with.
     """
 
     def __init__(self, model: Path) -> None:
@@ -24,10 +24,8 @@ class Descriptions:
             self._columns["sentences"] = Strings(part.folder / "sentences")
             if "types" in part.facts:
                 self._columns |= {field: Strings(part.folder / field) for field in GIVEN_FIELDS}
-                self._by_id, self.type_names = (
-                    HashIndex.open(part.folder / "by_id"),
-                    part.facts["types"],
-                )
+                self._by_id = HashIndex.open(part.folder / "by_id")
+                self.type_names = part.facts["types"]
 
     def get(self, entity: int) -> str | None:
         """An entity's given description, or else the first sentence of its page."""

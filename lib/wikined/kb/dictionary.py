@@ -62,7 +62,7 @@ class SurfaceTable:
         return self.senses_of(hash_strings(self._form, names))
 
     def senses_of(self, hashes: Array) -> Senses:
-        """The same, from the names' hashes in the table's form."""
+        """`lookup` for many names, given as their hashes in the table's form."""
         rows = Lists(self._entities, *_equal_ranges(self._keys, hashes))
         names, places = rows.places()
         if self.hidden is not None:
@@ -79,7 +79,7 @@ class SurfaceTable:
             return np.full(len(hashes), -1), np.zeros(len(hashes), np.int32)
         rows = np.minimum(_first_rows(self._keys, hashes), len(self._keys) - 1)
         known = self._keys[rows] == hashes
-        return np.where(known, self._entities[rows], -1), self._counts[rows] * known
+        return np.where(known, self._entities[rows], -1), np.where(known, self._counts[rows], 0)
 
 
 def _equal_ranges(keys: Array, hashes: Array) -> tuple[Array, Array]:
@@ -158,7 +158,7 @@ class Dictionary:
         starts, ends, probabilities = self._find(texts, *self._tokenizer.spans(texts))
         names = texts.offsets.searchsorted(starts, "right") - 1
         is_whole = ends - starts == np.diff(texts.offsets)[names]
-        return np.bincount(names, probabilities * is_whole, len(surfaces))
+        return np.bincount(names, np.where(is_whole, probabilities, 0), len(surfaces))
 
     def _find(self, texts: Texts, starts: Array, ends: Array) -> tuple[Array, Array, Array]:
         found = self._phrases.find(texts, starts, ends)

@@ -59,7 +59,7 @@ class EntityTable:
         wanted = self.site.normalize(title).lower()
         edits = one_edit_from(wanted) if len(wanted) <= _LONGEST_TO_RESPELL else ()
         typos = {self._by_lower_title.get(LOWER.hash(edit)) for edit in edits}
-        place = bisect_left(self._alphabetical, wanted, key=lambda id: self.title(id).lower())
+        place = bisect_left(self._alphabetical, wanted, key=lambda row: self.title(row).lower())
         first = max(place - _ALPHABETICAL_NEIGHBORS, 0)
         near = self._alphabetical[first : place + _ALPHABETICAL_NEIGHBORS].tolist()
         ranked = []

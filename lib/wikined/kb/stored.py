@@ -1,4 +1,4 @@
-"""The two mapped structures that the knowledge base's parts are made of."""
+"""A list of strings and an index by hash, both mapped from files so that they open at once."""
 
 from pathlib import Path
 
@@ -49,7 +49,7 @@ class HashIndex:
 
     @classmethod
     def build(cls, keys: Array, ids: Array) -> "HashIndex":
-        """Of two equal keys, the first one counts."""
+        """Index `ids` by `keys`. Of two equal keys, the first one counts."""
         distinct, first = np.unique(keys, return_index=True)
         return cls(distinct, ids[first].astype(np.int32))
 

@@ -16,7 +16,10 @@ from wikined.text.tokens import Tokenizer, word_lines
 
 
 class Vocabulary:
-    """Ids go by falling count. In a language without a tagger, `is_noun` means informative."""
+    """The words and their ids, which go by falling count.
+
+    In a language without a tagger, `is_noun` marks the informative words instead.
+    """
 
     def __init__(self, model: Path) -> None:
         part = open_part(model, "words")

@@ -51,7 +51,7 @@ class TrainingData(NamedTuple):
         return self.word_counts**0.75
 
 
-class Job(NamedTuple):
+class TrainingJob(NamedTuple):
     """Pages of the corpus, entities whose out-links to train, a learning rate and a seed."""
 
     pages: Array
@@ -66,8 +66,10 @@ class Jobs:
     def __init__(self, data: TrainingData, params: EmbedParams) -> None:
         self._data, self._params = data, params
         self._text = _text_of(data.corpus, params.anchors)
-        self._page_sizes = np.diff(data.corpus.page_offsets) * (params.words or params.anchors)
-        self._source_sizes = np.diff(data.link_offsets) * params.graph
+        # What no objective trains on has the size 0, and so is dealt to no job.
+        trains_text = params.words or params.anchors
+        self._page_sizes = np.where(trains_text, np.diff(data.corpus.page_offsets), 0)
+        self._source_sizes = np.where(params.graph, np.diff(data.link_offsets), 0)
         size = int(self._page_sizes.sum() + self._source_sizes.sum())
         self.per_epoch = max(size // _JOB_SIZE, _FEWEST_JOBS)
         self.count = self.per_epoch * params.epochs
@@ -86,8 +88,8 @@ class Jobs:
         self._word_noise = noise_table(data.noise_weights, data.rows)
         self._entity_noise = noise_table(np.ones(data.rows - words), data.rows + words)
 
-    def job(self, number: int) -> Job:
-        """One job. Asking in order is fast; it is not for several threads at once."""
+    def job(self, number: int) -> TrainingJob:
+        """The job with this number. It keeps the last epoch's shuffle, so it is not thread-safe."""
         epoch, index = divmod(number, self.per_epoch)
         if epoch != self._epoch:
             random = np.random.default_rng([self._params.seed, epoch])
@@ -96,9 +98,9 @@ class Jobs:
             self._sources = self._deal(self._source_sizes, random)
         rate = float(self._params.learning_rate) * (1 - (number + 0.5) / self.count)
         seed = (self._params.seed, epoch, index + 1)
-        return Job(self._pages[index], self._sources[index], rate, seed)
+        return TrainingJob(self._pages[index], self._sources[index], rate, seed)
 
-    def run(self, job: Job, matrix: Array) -> Array:
+    def run(self, job: TrainingJob, matrix: Array) -> Array:
         """Train on one job. Returns a sampled (loss, pairs) for each of `OBJECTIVES`."""
         state = np.random.SeedSequence(job.seed).generate_state(1, np.uint64)
         data, rules = self._data, self._rules
@@ -125,10 +127,11 @@ class Jobs:
 
 
 def _text_of(corpus: Corpus, with_anchors: bool) -> Text:
+    first_anchors = np.searchsorted(corpus.anchor_starts, corpus.page_offsets)
     return Text(
         words=corpus.tokens,
         page_offsets=corpus.page_offsets,
-        anchor_offsets=np.searchsorted(corpus.anchor_starts, corpus.page_offsets) * with_anchors,
+        anchor_offsets=first_anchors if with_anchors else np.zeros_like(first_anchors),
         anchor_starts=corpus.anchor_starts,
         anchor_ends=corpus.anchor_ends,
         anchor_entities=corpus.anchor_entities,

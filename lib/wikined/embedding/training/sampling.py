@@ -6,7 +6,7 @@ from wikined.store.arrays import Array
 from wikined.store.compiled import compiled
 
 _RANGE = 2**32
-_THRESHOLD, _OWN, _ALIAS = 0, 1, 3  # columns of a noise table; a run is (first row, length)
+_THRESHOLD, _RUN, _ALIAS = 0, 1, 3  # columns of a noise table; a run is (first row, length)
 
 
 @compiled(_nrt=False)
@@ -55,7 +55,7 @@ def draw_negatives(table: Array, state: Array, outputs: Array, positives: int) -
         for column in range(positives, outputs.shape[1]):
             bits = random_bits(state)
             slot, fraction = divmod((bits & _RANGE - 1) * len(table), _RANGE)
-            run = _OWN + (_ALIAS - _OWN) * (fraction >= table[slot, _THRESHOLD])
+            run = _RUN + (_ALIAS - _RUN) * (fraction >= table[slot, _THRESHOLD])
             within = (bits >> 32) * np.int64(table[slot, run + 1]) >> 31
             outputs[tile, column] = table[slot, run] + within
 

@@ -35,7 +35,7 @@ class _DivergedError(InputError):
 
 
 @dataclass(frozen=True)
-class Trained:
+class TrainedVectors:
     """V, with the words before the entities, and sampled (loss, pairs) by time and objective."""
 
     vectors: Array
@@ -53,7 +53,7 @@ class Trained:
 
 def train(
     data: TrainingData, params: EmbedParams, work: Path, checkpoint_seconds: float = 300
-) -> Trained:
+) -> TrainedVectors:
     """Train, going on from the checkpoint in the folder `work` if it is of this very run."""
     checkpoint = Checkpoint(work, data, params)
     rates = _AUTO_RATES if params.learning_rate == "auto" else [params.learning_rate]
@@ -74,7 +74,7 @@ def _at_rate(params: EmbedParams, rate: float) -> EmbedParams:
 
 def _train(
     data: TrainingData, params: EmbedParams, checkpoint: Checkpoint, checkpoint_seconds: float
-) -> Trained:
+) -> TrainedVectors:
     work, rate = checkpoint.folder, float(params.learning_rate)
     # With `auto`, a run keeps the bits that it began with, however much memory is free by now.
     cost = plan_cost(data.rows, params.dim, checkpoint.bits(rate) or params.bits, work)
@@ -121,7 +121,7 @@ def _train(
         remove_mean_direction(vectors, data.noise_weights)
     if params.whiten:
         whiten(vectors, len(data.word_counts))
-    return Trained(vectors, losses)
+    return TrainedVectors(vectors, losses)
 
 
 def _seconds_per_job(jobs: Jobs, matrix: Array, threads: Executor) -> float:

@@ -60,8 +60,7 @@ def build_descriptions(
                 sizes[entities] = [len(sentence) for sentence in sentences]
         np.save(strings / "offsets.npy", offsets_of(np.trim_zeros(sizes, "b")))
         facts["descriptions"] = int(np.count_nonzero(sizes))
-        if types := _write_given(folder, EntityTable(model), given):
-            facts |= types
+        facts |= _write_given(folder, EntityTable(model), given)
     return int(facts["descriptions"])
 
 
@@ -70,10 +69,8 @@ def _write_given(
 ) -> dict[str, list[str]]:
     rows: dict[int, GivenFields] = {}
     for page in pages:
-        if (
-            any(page[field] for field in GIVEN_FIELDS)
-            and (entity := entities.find(page["title"])) >= 0
-        ):
+        has_fields = any(page[field] for field in GIVEN_FIELDS)
+        if has_fields and (entity := entities.find(page["title"])) >= 0:
             rows.setdefault(entity, page)
     if not rows:
         return {}
@@ -81,9 +78,8 @@ def _write_given(
         values = [rows.get(entity, {}).get(field) or "" for entity in range(max(rows) + 1)]
         Strings.save(folder / field, *utf8_of(pa.array(values, pa.string())))
     ids = {page["id"]: entity for entity, page in rows.items() if page["id"]}
-    HashIndex.build(hash_strings(EXACT, list(ids)), np.array(list(ids.values()))).save(
-        folder / "by_id"
-    )
+    by_id = HashIndex.build(hash_strings(EXACT, list(ids)), np.array(list(ids.values())))
+    by_id.save(folder / "by_id")
     return {"types": sorted({page["type"] for page in rows.values() if page["type"]})}
 
 

@@ -70,15 +70,13 @@ def build_dictionary(
         facts["anchors"] = int(entity_counts.sum())
         _gather_other_names(articles, pages, redirects, model.absolute(), scratch)
 
-        ranges = [
-            one for table in (*_TABLES, "phrases") for one in KeyRange.covering(scratch / table)
-        ]
+        tables = [scratch / table for table in (*_TABLES, "phrases")]
+        ranges = [key_range for runs in tables for key_range in KeyRange.covering(runs)]
         merge = partial(_merge, folder.absolute())
         merged = map_light(merge, ranges, "names", files_each=len(groups))  # a run of each group
         phrases = (folder / "phrases").absolute()
-        for table, pairs in groupby(
-            zip(ranges, merged, strict=True), lambda pair: pair[0].folder.name
-        ):
+        by_table = groupby(zip(ranges, merged, strict=True), lambda pair: pair[0].folder.name)
+        for table, pairs in by_table:
             batches = (rows for _, rows in pairs)
             if table in _TABLES:
                 facts[table] = write_surface_table(folder / table, batches)

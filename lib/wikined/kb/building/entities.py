@@ -1,5 +1,6 @@
-"""Deciding what the entities are, and which role each page has."""
+"""Deciding what the entities are, and which pages are held out to train and test the ranker."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -14,9 +15,9 @@ from wikined.kb.building.pages import PAGES, KbShard, link_targets, read_kb_shar
 from wikined.kb.building.params import EntitiesParams, SplitParams
 from wikined.kb.building.redirects import NOWHERE, RedirectHashes, Redirects, redirect_groups
 from wikined.kb.building.spill import save_array, scratch_folder, spell_out, total_counts
-from wikined.kb.building.split import ROLES, assign_roles
 from wikined.kb.stored import HashIndex, Strings, rows_of
 from wikined.store.arrays import Array, open_array
+from wikined.store.errors import InputError
 from wikined.store.parallel.shards import in_groups, map_light
 from wikined.store.parts import write_part
 from wikined.store.tables import read_column, shard_paths, write_table
@@ -24,6 +25,9 @@ from wikined.text.columns import hash_column, utf8_of
 from wikined.text.surfaces import EXACT, LOWER, NAME_FORMS_VERSION
 from wikined.wiki.site import Site
 
+ROLES = ("kb", "train", "dev", "test")
+_FEWEST_ARTICLES = 12  # a quarter of them is one page for each held-out role
+_TEST_SHARE = 3 / 16  # of the held-out pages; dev gets as many
 # In a whole wiki, a target without a page is mostly a typing error or not notable.
 _MIN_LINKS_IN_WHOLE_WIKI = 5
 _WANTED = "wanted.npy"
@@ -89,6 +93,33 @@ def _split_pages(articles: Path, split: SplitParams, pages: Path) -> tuple[Array
     has_entity = np.zeros(len(headers), np.bool_)
     has_entity[kept] = is_entity
     return page_keys, headers.select(["title", "page_id"]).filter(has_entity), roles
+
+
+def assign_roles(title_hashes: Array, params: SplitParams) -> Array:
+    """Each article's role, as an index into `ROLES`. Only the titles and the seed decide."""
+    articles = len(title_hashes)
+    if articles < _FEWEST_ARTICLES:
+        raise InputError(
+            f"too few articles to hold some out and train a ranker: the dump has {articles}, not "
+            f"counting disambiguation pages, and at least {_FEWEST_ARTICLES} are needed"
+        )
+    fewest = min(params.min_pages, articles // 4)
+    held_out = min(max(math.ceil(params.fraction * articles), fewest), params.max_pages)
+    test = max(round(_TEST_SHARE * held_out), 1)
+    seed = _scrambled(np.array([params.seed + 1], np.uint64))
+    order = np.argsort(_scrambled(title_hashes ^ seed))
+    roles = np.zeros(articles, np.int8)
+    roles[order[:held_out]] = ROLES.index("train")
+    roles[order[: 2 * test]] = ROLES.index("dev")
+    roles[order[:test]] = ROLES.index("test")
+    return roles
+
+
+def _scrambled(values: Array) -> Array:
+    """The output function of SplitMix64, after which similar titles are no longer close."""
+    values = (values ^ (values >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
+    values = (values ^ (values >> 27)) * np.uint64(0x94D049BB133111EB)
+    return np.asarray(values ^ (values >> 31))
 
 
 def _headers(paths: Sequence[Path]) -> pa.Table:

@@ -54,7 +54,7 @@ def _estimate(occurring: Array, linking: Array, is_title: Array, smoothing: floa
     estimates = (linking + smoothing * overall[:, None]) / (occurring + smoothing)
     # A proper name that only its own page vouches for: its editors may just not make links.
     is_proper = occurring[:, LOWER_CASE] <= _MOST_LOWER_CASE_IN_A_NAME * pages
-    floor = _UNLINKED_TITLE * (is_title & is_proper & (links <= 1))
+    floor = np.where(is_title & is_proper & (links <= 1), _UNLINKED_TITLE, 0)
     return np.asarray(np.maximum(estimates, floor[:, None]))
 
 
@@ -85,8 +85,9 @@ def _count_pages(phrases: PhraseSet, language: str, shard: KbShard) -> list[tupl
     starts, ends = link_spans(unnest(table, "links"), texts.offsets)
     anchors = rows_of(found.starts.astype(np.int64) << 32 | found.ends, starts << 32 | ends)
     occurring = distinct(occurrences)
-    own = _own_names(table, shard, phrases)
-    linking = np.append(occurrences[anchors[anchors >= 0]], own[rows_of(occurring, own) >= 0])
+    self_links = _own_names(table, shard, phrases)
+    self_links = self_links[rows_of(occurring, self_links) >= 0]
+    linking = np.append(occurrences[anchors[anchors >= 0]], self_links)
     return [_pages_per_cell(occurring), _pages_per_cell(distinct(linking))]
 
 

@@ -26,11 +26,11 @@ def save_run(folder: Path, name: str, *batches: Array) -> None:
 
 
 class KeyRange(NamedTuple):
-    """Range `number`, `of` so many equal ranges of the hashes, in the runs of a folder."""
+    """The rows of a folder's runs whose hashes lie in one of `total` equal ranges."""
 
     folder: Path
     number: int
-    of: int
+    total: int
 
     @classmethod
     def covering(cls, folder: Path) -> list["KeyRange"]:
@@ -40,7 +40,7 @@ class KeyRange(NamedTuple):
 
     def merged(self) -> Array:
         """The range's rows by key and entity, with the counts of equal ones added up."""
-        lowest, highest = (2**64 * (self.number + end) // self.of - end for end in (0, 1))
+        lowest, highest = (2**64 * (self.number + end) // self.total - end for end in (0, 1))
         parts = []
         for run in map(open_array, _runs(self.folder)):
             start = run["key"].searchsorted(np.uint64(lowest))

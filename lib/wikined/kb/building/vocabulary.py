@@ -103,7 +103,7 @@ def _tokenize(
 
     words = column_of_lines(word_lines(texts.codes, starts[examples], ends[examples]))
     keys, counts = hash_column(EXACT, words), np.bincount(tokens)
-    initials = texts.codes[starts[examples]]
+    is_capitalised = KINDS.covering(texts.codes)[texts.codes[starts[examples]]] & UPPER > 0
 
     links = unnest(table, "links")
     link_starts, link_ends = link_spans(links, texts.offsets)
@@ -111,7 +111,7 @@ def _tokenize(
         np.savez(
             file,
             keys=keys,
-            capitals=counts * (KINDS.covering(texts.codes)[initials] & UPPER > 0),
+            capitals=np.where(is_capitalised, counts, 0),
             tokens=tokens,
             page_ends=np.searchsorted(starts, texts.offsets[1:]),
             anchor_pages=links.pages,
