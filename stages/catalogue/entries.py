@@ -4,11 +4,12 @@ import sys
 from pathlib import Path
 
 from wikined.learning.catalogue.base import language_of
-from wikined.learning.catalogue.entries import build_entries
+from wikined.learning.catalogue.entries import build_entries, join_rows
 from wikined.learning.catalogue.params import CatalogueParams
 from wikined.learning.catalogue.rows import describe_ignored, read_entries
 from wikined.store.errors import short_errors
 from wikined.store.params import read_params
+from wikined.store.tables import write_table
 from wikined.wiki.sources import source_files
 
 
@@ -17,7 +18,12 @@ def main() -> None:
     language = CatalogueParams.load().language or language_of(model, earlier) or "en"
     columns: set[str] = set()
     rows = read_entries(source_files(Path(read_params()["dump"])), columns)
-    print(f"{build_entries(rows, language, model, earlier):,} entries", file=sys.stderr)
+    table, replaced = join_rows(rows, earlier)
+    write_table(Path("artifacts/entries.parquet"), table)
+    build_entries(table, language, model)
+    print(f"{len(table):,} entries", file=sys.stderr)
+    if replaced:
+        print(f"Rows of the base that were replaced by id: {replaced:,}", file=sys.stderr)
     if ignored := describe_ignored(columns):
         print(ignored, file=sys.stderr)
 

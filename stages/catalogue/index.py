@@ -3,6 +3,8 @@
 import sys
 from pathlib import Path
 
+import pyarrow.parquet as pq
+
 from wikined.learning.catalogue.build import build_catalogue
 from wikined.learning.catalogue.params import CatalogueParams
 from wikined.learning.rank_params import RankParams
@@ -15,8 +17,9 @@ def main() -> None:
     paths = [Path(f"artifacts/documents/{name}.parquet") for name in read_params()["datasets"]]
     documents = [one for path in paths for one in read_documents(path, "train", "dev")]
     earlier = Path("artifacts/documents/base")
+    rows = pq.ParquetFile("artifacts/entries.parquet").read()
     notes = build_catalogue(
-        Path("model"), earlier, documents, CatalogueParams.load(), RankParams.load()
+        Path("model"), rows, earlier, documents, CatalogueParams.load(), RankParams.load()
     )
     print(*notes, sep="\n", file=sys.stderr)
 

@@ -30,6 +30,7 @@ stages:
       - dump
       - catalogue.language
     outs:
+      - artifacts/entries.parquet
       - model/entries
     deps:
       - ${dump}
@@ -81,6 +82,7 @@ stages:
       - model/catalogue_ranker
     deps:
       - artifacts/documents
+      - artifacts/entries.parquet
       - model/entries
       - stages/catalogue/index.py
       - lib/wikined/embedding

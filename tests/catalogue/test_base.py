@@ -65,7 +65,7 @@ def test_a_base_may_lend_only_its_language(toy_model, tmp_path):
 def test_a_catalogue_on_a_catalogue_keeps_its_rows_and_labelled_names(tmp_path):
     records = [labelled("Restart Bertha now.", ("Bertha", "s-2"))]
     first = catalogues.build(tmp_path / "first", THINGS, labels=records)
-    rows = "id,name\no-2,River Depot\nn,Quorvane\n"
+    rows = "id,name,description\no-2,River Depot,Our warehouse by the river.\nn,Quorvane,\n"
     linker = Linker(catalogues.build(tmp_path / "second", rows, base={"model": str(first)}))
     found = ids(linker, "Move Bertha and Quorvane from the Thames Office to the River Depot.")
     assert found == [("Bertha", "s-2"), ("Quorvane", "n"), ("River Depot", "o-2")]

@@ -19,8 +19,9 @@ from wikined.embedding.training.cost import check_dim
 from wikined.embedding.training.params import EmbedParams
 from wikined.kb.building.params import DictionaryParams, EntitiesParams, SplitParams, VocabParams
 from wikined.learning.catalogue.base import BaseParams
+from wikined.learning.catalogue.inherited import inherited_rows, replaced_rows
 from wikined.learning.catalogue.params import CatalogueParams
-from wikined.learning.catalogue.rows import check_catalogue
+from wikined.learning.catalogue.rows import check_catalogue, read_entries
 from wikined.learning.feature_params import FeatureParams
 from wikined.learning.rank_params import RankParams, WikiRankParams
 from wikined.linking.ranking.ranker import DEFAULT_RANKER
@@ -84,7 +85,7 @@ def check_inputs(params: dict[str, Any], project: Path) -> None:
             read(project / path)
 
 
-def check_dumps(dumps: Sequence[Path], params: dict[str, Any]) -> None:
+def check_dumps(dumps: Sequence[Path], params: dict[str, Any], project: Path) -> None:
     """Refuse files that are cut off, no dumps, or dumps of different wikis."""
     if "catalogue" in params:
         paths = [
@@ -93,9 +94,10 @@ def check_dumps(dumps: Sequence[Path], params: dict[str, Any]) -> None:
             if dump.exists() or dump.name != NO_CATALOGUE
             for path in source_files(dump)
         ]
-        check_catalogue(
-            paths, may_be_empty=params["base"]["model"] is not None and params["base"]["entities"]
-        )
+        base = BaseParams.load(params)
+        check_catalogue(paths, may_be_empty=base.model is not None and base.entities)
+        if base.model is not None and base.entities:
+            replaced_rows(inherited_rows(project / base.model), read_entries(paths))
         return
     settings = ExtractParams.load(params)
     for dump in dumps:

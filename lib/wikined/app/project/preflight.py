@@ -39,7 +39,7 @@ def _refusal(project: Path, params: dict[str, Any], dumps: list[Path] | None) ->
         checks.check_inputs(params, project)
         if dumps is None and not checks.is_made_by_a_stage(params["dump"]):
             dumps = [project / params["dump"]]
-        checks.check_dumps(dumps or [], params)
+        checks.check_dumps(dumps or [], params, project)
     except (InputError, OSError) as error:
         return str(error)
     except (ImportError, SyntaxError) as error:

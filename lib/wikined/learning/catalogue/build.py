@@ -4,6 +4,8 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pyarrow as pa
+
 from wikined.learning.catalogue import labels
 from wikined.learning.catalogue.entry_names import build_entry_names
 from wikined.learning.catalogue.language import word_classes
@@ -28,11 +30,16 @@ _UNCALIBRATED = (
 
 
 def build_catalogue(
-    model: Path, earlier: Path, documents: list[Document], params: CatalogueParams, rank: RankParams
+    model: Path,
+    rows: pa.Table,
+    earlier: Path,
+    documents: list[Document],
+    params: CatalogueParams,
+    rank: RankParams,
 ) -> list[str]:
     """Write the parts that follow from `entries`, and return what the user should be told.
 
-    `earlier` holds the catalogue of the base, if it has one.
+    `rows` are the entries in full. `earlier` holds the catalogue of the base, if it has one.
     """
     entries = Entries(model)
     if not len(entries):
@@ -44,13 +51,13 @@ def build_catalogue(
         key and entries.look_up(key) >= 0 for one in documents for key in one.entities or ()
     ):
         documents = []
-    train = labels.linking_texts(entries) + [one for one in documents if one.split == "train"]
+    train = labels.linking_texts(rows, entries) + [one for one in documents if one.split == "train"]
     mentions = chain(
         labels.inherited_mentions(earlier, entries),
         *(labels.labelled_mentions(document, entries) for document in train),
     )
     are_terms = build_entry_names(
-        model, mentions, word_classes(model, entries.language), params.kind
+        model, rows, mentions, word_classes(model, entries.language), params.kind
     )
     labels.write_tallies(model, train, earlier)
     documents = train + [one for one in documents if one.split == "dev"]

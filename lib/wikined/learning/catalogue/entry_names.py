@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from wikined.kb.stored import HashIndex, Strings
 from wikined.linking.catalogue.entries import Entries, entity_key
@@ -55,6 +54,26 @@ class _Stems:
             sizes.append(np.diff(starts.searchsorted(texts.offsets)))
         return Lists(offsets_of(np.concatenate(sizes)), np.concatenate(words))
 
+    def unordered(self, texts: pa.Array, inherited: pa.Array) -> Lists:
+        """The distinct words of each text, with the stems that it inherits.
+
+        New stems are numbered alphabetically: in the order met, they would spell the texts out.
+        """
+        named = len(self.ids)
+        found, coded = self.of(texts), inherited.flatten().dictionary_encode()
+        ids = [self.ids.setdefault(word, len(self.ids)) for word in coded.dictionary.to_pylist()]
+        words = np.append(found.items, np.array(ids, np.int32)[coded.indices.to_numpy()])
+        rows = np.repeat(np.arange(len(texts)), np.diff(found.offsets))
+        rows = np.append(rows, pc.list_parent_indices(inherited).to_numpy())
+
+        as_met = list(self.ids)
+        in_order = as_met[:named] + sorted(as_met[named:])
+        self.ids = {word: number for number, word in enumerate(in_order)}
+        renumbered = np.array([self.ids[word] for word in as_met], np.int32)
+        pairs = np.unique(rows << 32 | renumbered[words])
+        offsets = (pairs >> 32).searchsorted(np.arange(len(texts) + 1))
+        return Lists(offsets, (pairs & 0xFFFFFFFF).astype(np.int32))
+
     def _id(self, word: str) -> int:
         return self.ids.setdefault(stem(word, self._is_english), len(self.ids))
 
@@ -66,6 +85,7 @@ def entry_hashes(keys: list[str]) -> Array:
 
 def build_entry_names(
     model: Path,
+    table: pa.Table,
     labelled: Iterable[tuple[int, str]],
     word_classes: Mapping[str, WordClass],
     kind: Kind,
@@ -75,9 +95,9 @@ def build_entry_names(
     `labelled` are the entry and the words of each labelled mention.
     """
     entries = Entries(model)
-    table = pq.ParquetFile(entries.table).read()
     names, stems = _gather(table, labelled), _Stems(entries.language)
-    words_of_names, describing = stems.of(names.written), stems.of(_describing(table, entries))
+    words_of_names = stems.of(names.written)
+    words_of_entries = stems.unordered(_describing(table, entries), table["stems"].combine_chunks())
     words = list(stems.ids)
     are_terms = _are_terms(table["title"], word_classes) if kind == "auto" else kind == "terms"
     facts = {"stems": STEMS_VERSION, "are_terms": are_terms, "knows_language": bool(word_classes)}
@@ -87,7 +107,6 @@ def build_entry_names(
         bags = bag_hashes(stem_hashes(words)[words_of_names.items], offsets[:-1], offsets[1:])
         spellings, every_name = hash_column(LOOSE, names.written), np.arange(len(bags))
         by_trigram, trigram_norms = _index_trigrams(words_of_names, words)
-        words_of_entries = _without_repeats(describing)
         names_with_word = np.bincount(words_of_names.items, minlength=len(words))
         keys = list(map(entity_key, table["title"].to_pylist(), table["id"].to_pylist()))
         given = names.entries[names.sources != Source.LABEL]
@@ -154,13 +173,6 @@ def _describing(table: pa.Table, entries: Entries) -> pa.Array:
     fields = [table[field].fill_null("") for field in ("type", "description", "text")]
     parts = [pc.utf8_slice_codeunits(one, 0, _DESCRIBING_CHARACTERS) for one in (*fields, linked)]
     return pc.binary_join_element_wise(*parts, " ")
-
-
-def _without_repeats(lists: Lists) -> Lists:
-    sizes = np.diff(lists.offsets)
-    pairs = np.unique(np.repeat(np.arange(len(sizes)), sizes) << 32 | lists.items)
-    offsets = (pairs >> 32).searchsorted(np.arange(len(sizes) + 1))
-    return Lists(offsets, (pairs & 0xFFFFFFFF).astype(np.int32))
 
 
 def _index_trigrams(words_of_names: Lists, words: list[str]) -> tuple[Postings, Array]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import pyarrow.parquet as pq
+import pyarrow as pa
 
 from wikined.kb.stored import rows_of
 from wikined.linking.catalogue.catalogue import Catalogue
@@ -22,10 +22,10 @@ from wikined.text.stems import bag_hashes, stem_hashes
 _LONGEST_NAME = 200
 
 
-def linking_texts(entries: Entries) -> list[Document]:
+def linking_texts(rows: pa.Table, entries: Entries) -> list[Document]:
     """The entries whose text has links, as labelled documents that mark only some names."""
     documents = []
-    for batch in pq.ParquetFile(entries.table).iter_batches(columns=["title", "text", "links"]):
+    for batch in rows.select(["title", "text", "links"]).to_batches():
         for row in batch.filter(np.diff(batch["links"].offsets) > 0).to_pylist():
             links = [(one, entries.look_up(one["target"])) for one in row["links"]]
             links = [(one, entry) for one, entry in links if one["end"] and entry >= 0]

@@ -1,6 +1,5 @@
 """A catalogue: a table with a row for each of the user's own entities."""
 
-import ast
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from wikined.learning.catalogue.list_cells import LinksColumn, ListColumn
 from wikined.store.errors import InputError
 from wikined.store.records import Record, is_table, read_records, whole_number
 from wikined.store.records.record import LONGEST_TEXT, cell_line, cell_text
@@ -63,11 +63,12 @@ def read_entries(paths: Iterable[Path], columns: set[str] | None = None) -> Iter
     """
     first_uses: dict[str, tuple[Path, str, int]] = {}
     for path in paths:
+        alias_column, link_column = _list_columns(path)
         for record in read_records(path, _NAME_FIELDS):
             if columns is not None:
                 columns.update(record.fields)
             try:
-                entry = _entry(record.fields)
+                entry = _entry(record.fields, alias_column, link_column)
             except ValueError as error:
                 raise record.fault(error) from None
             if entry["id"] in first_uses:
@@ -90,16 +91,26 @@ def check_catalogue(paths: list[Path], may_be_empty: bool) -> None:
     """Refuse a file that is no table, a faulty row, and a catalogue without rows."""
     if not paths and not may_be_empty:
         raise InputError("with base.entities=false, the build needs a CATALOGUE")
-    for path in (path for path in paths if not is_table(path)):
+    if others := [path for path in paths if not is_table(path)]:
         raise InputError(
-            f"{path} is not a catalogue (.csv, .tsv, .jsonl or .parquet). A dump cannot be "
+            f"{others[0]} is not a catalogue (.csv, .tsv, .jsonl or .parquet). A dump cannot be "
             "built with --base, or in the folder of a catalogue"
         )
     if not sum(1 for _ in read_entries(paths)) and not may_be_empty:
         raise InputError(f"{paths[0]} has no rows under its header")
 
 
-def _entry(fields: dict[str, Any]) -> Entry:
+def _list_columns(path: Path) -> tuple[ListColumn, ListColumn]:
+    """A first pass, since only a whole column shows how its author separates values."""
+    aliases, links = ListColumn("aliases"), LinksColumn("links")
+    for record in read_records(path, _NAME_FIELDS):
+        title = str(record.fields.get("title") or record.fields.get("name"))
+        for column in (aliases, links):
+            column.observe(record.fields, " ".join(title.split()))
+    return aliases, links
+
+
+def _entry(fields: dict[str, Any], alias_column: ListColumn, link_column: ListColumn) -> Entry:
     titles = {cell_line(fields, field) for field in _NAME_FIELDS} - {None}
     if len(titles) > 1:  # in a list of staff, the title is a job
         raise ValueError('"title" and "name" differ; rename the column that is not the name')
@@ -109,7 +120,9 @@ def _entry(fields: dict[str, Any]) -> Entry:
     if title is None or not any(map(str.isalnum, title)):
         raise ValueError("the title or name is empty, or has no letter or digit")
     description, text = (cell_text(fields, field) for field in ("description", "text"))
-    aliases = [cell_line({"aliases": alias}, "aliases") for alias in _list(fields, "aliases")]
+    aliases = [
+        cell_line({"aliases": alias}, "aliases") for alias in alias_column.values(fields, title)
+    ]
     aliases = [alias for alias in aliases if alias not in (None, title)]
     return {
         "id": cell_line(fields, "id"),
@@ -119,21 +132,10 @@ def _entry(fields: dict[str, Any]) -> Entry:
         "url": cell_line(fields, "url", LONGEST_TEXT),
         "description": description.strip() or first_sentence(text) or None,
         "text": text if text.strip() else description,
-        "links": [_link(link, len(text or description)) for link in _list(fields, "links")],
+        "links": [
+            _link(link, len(text or description)) for link in link_column.values(fields, title)
+        ],
     }
-
-
-def _list(fields: dict[str, Any], field: str) -> list[Any]:
-    """A list, a cell that spells one as JSON or pandas does, or a cell that is split at "|"."""
-    if isinstance(value := fields.get(field), list):
-        return value
-    cell = cell_text(fields, field).strip()
-    if cell.startswith(("['", '["', "[{", "[]")):
-        try:
-            return list(ast.literal_eval(cell))
-        except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
-            raise ValueError(f'"{field}" begins like a list, but is none: {cell:.40}') from None
-    return [item for item in cell.split("|") if item.strip()]
 
 
 def _link(link: Any, length: int) -> dict[str, Any]:

@@ -43,11 +43,12 @@ def train_catalogue(
 ) -> bool:
     """Write the catalogue's finder and ranker. Return whether labels calibrated the confidence.
 
-    `documents` are those that were tallied, followed by the `dev` ones. Without any, what labels
-    taught the model `earlier` is kept.
+    `documents` are those that were tallied, followed by the `dev` ones. If they are too few to
+    calibrate, what labels taught the model `earlier` is kept.
     """
+    labels = sum(len(document.spans or ()) for document in documents)
     if (
-        not documents
+        labels < _FEWEST_EXAMPLES
         and has_entries(earlier)
         and open_part(earlier, CATALOGUE_RANKER).facts["calibrated"]
     ):
@@ -61,7 +62,6 @@ def train_catalogue(
         Example(**vars(one), fold=number % FOLDS if one.split == "train" else None)
         for number, one in enumerate(documents)
     ]
-    labels = sum(len(one.spans or ()) for one in examples)
     if labels < _LABELS_THAT_SUFFICE:
         examples = _from_aliases(reader.catalogue) + examples
     write_features(work / "features.parquet", reader, examples)

@@ -26,7 +26,6 @@ class Entries:
 
     def __init__(self, model: Path) -> None:
         part = open_part(model, "entries")
-        self.table = part.folder / "entries.parquet"
         self.language: str = part.facts["language"]
         self.type_names: list[str] = part.facts["types"]
         self._columns = {field: Strings(part.folder / field) for field in FIELDS}
