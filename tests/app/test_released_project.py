@@ -1,4 +1,4 @@
-"""A folder that the first release built, under this version."""
+"""Folders that earlier releases built, under this version."""
 
 import io
 import re
@@ -7,20 +7,33 @@ import tarfile
 
 import pytest
 
-from command import ROOT, build, run, wikined
+from catalogues import THINGS, ids
+from command import ROOT, TOY_PARAMS, build, run, wikined
+from wikined import Linker
 from wikined.app.project.files import shipped_files
+from wikined.store.params import read_params
 
-RELEASE = "224f8c3"
 
-
-@pytest.fixture
-def released_library(tmp_path):
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True)
+def library_of(release, folder):
+    archive = subprocess.run(["git", "archive", release], cwd=ROOT, capture_output=True)
     if archive.returncode:
-        pytest.skip(f"this checkout's history lacks the first release, {RELEASE}")
+        pytest.skip(f"this checkout's history lacks the release {release}")
     with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(tmp_path / "release", filter="data")
-    return tmp_path / "release/lib"
+        files.extractall(folder / "release", filter="data")
+    return folder / "release/lib"
+
+
+@pytest.fixture(scope="module")
+def second_release(tmp_path_factory):
+    """The environment in which `wikined` is 0.2.0."""
+    return {"PYTHONPATH": str(library_of("a41ebfd", tmp_path_factory.mktemp("second")))}
+
+
+def assert_has_this_code(project, is_catalogue=False):
+    code = shipped_files(is_catalogue)
+    del code["params.yaml"]
+    assert {name: (project / name).read_bytes() for name in code} == code
+    assert subprocess.check_output(["git", "status", "--porcelain"], cwd=project) == b""
 
 
 def stages_run(result):
@@ -28,11 +41,9 @@ def stages_run(result):
 
 
 @pytest.mark.slow
-def test_it_keeps_its_code_and_trains_nothing_until_it_is_upgraded(
-    released_library, toy_dump, tmp_path
-):
+def test_it_keeps_its_code_and_trains_nothing_until_it_is_upgraded(toy_dump, tmp_path):
     pytest.importorskip("gensim", reason="the first release cannot build without gensim")
-    project = tmp_path / "project"
+    released_library, project = library_of("224f8c3", tmp_path), tmp_path / "project"
     build(toy_dump, project, "rank.trees=5", env={"PYTHONPATH": str(released_library)})
 
     again = wikined("build", "--out", project)
@@ -47,6 +58,24 @@ def test_it_keeps_its_code_and_trains_nothing_until_it_is_upgraded(
     upgraded = wikined("build", "--out", project, "--upgrade", "--until", "extract")
     announced = re.search(r"The upgrade reruns: (.*)\.", upgraded.stderr)[1].split(", ")
     assert sorted(stages_run(upgraded)) == sorted(announced) == ["extract", "sample"]
-    code = {name: content for name, content in shipped_files().items() if name != "params.yaml"}
-    assert {name: (project / name).read_bytes() for name in code} == code
-    assert subprocess.check_output(["git", "status", "--porcelain"], cwd=project) == b""
+    assert_has_this_code(project)
+
+
+@pytest.mark.slow
+def test_a_wiki_of_the_second_release_upgrades(second_release, toy_dump, tmp_path):
+    project = tmp_path / "project"
+    build(toy_dump, project, until="extract", env=second_release)
+    upgraded = wikined("build", "--out", project, "--upgrade", "--until", "entities")
+    assert "entities" in stages_run(upgraded)
+    assert read_params(project / "params.yaml")["embed"]["dim"] == TOY_PARAMS["embed"]["dim"]
+    assert_has_this_code(project)
+
+
+@pytest.mark.slow
+def test_a_catalogue_of_the_second_release_upgrades(second_release, tmp_path):
+    project = tmp_path / "project"
+    (tmp_path / "things.csv").write_text(THINGS)
+    wikined("build", tmp_path / "things.csv", "--out", project, env=second_release)
+    wikined("build", "--out", project, "--upgrade")
+    assert_has_this_code(project, is_catalogue=True)
+    assert ids(Linker(project / "model"), "Send it to RDG.") == [("RDG", "o-2")]

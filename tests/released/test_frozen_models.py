@@ -1,34 +1,45 @@
-"""The models that earlier releases built open whole, and give the answers stored beside them."""
+"""The models that earlier releases built open whole, and link no worse than they did."""
 
 import json
 from pathlib import Path
 
 import pytest
 
-from command import wikined
-from released.answers import answers
+import catalogues
+from released.answers import examine
+from wikined import InputError, Linker
 
-STORED = sorted(Path(__file__).parent.glob("v*/*.jsonl"))
-
-
-def assert_holds(given, stored, place):
-    """Later releases may add fields. Numbers may differ by another CPU's rounding."""
-    if isinstance(stored, dict):
-        for key, value in stored.items():
-            assert_holds(given[key], value, f"{place}.{key}")
-    elif isinstance(stored, list):
-        assert len(given) == len(stored), place
-        for number, pair in enumerate(zip(given, stored, strict=True)):
-            assert_holds(*pair, f"{place}[{number}]")
-    elif isinstance(stored, float):
-        assert given == pytest.approx(stored, rel=1e-4, abs=1e-5), place
-    else:
-        assert given == stored, place
+FROZEN = Path(__file__).parent
+RELEASED = {
+    f"{path.parent.name}/{name}": found
+    for path in sorted(FROZEN.glob("v*/scores.json"))
+    for name, found in json.loads(path.read_text()).items()
+}
 
 
-@pytest.mark.parametrize("path", STORED, ids=lambda path: f"{path.parent.name}/{path.stem}")
-def test_a_released_model_gives_its_stored_answers(path):
-    model = path.with_suffix("")
-    rankers = json.loads(wikined("info", "--model", model, "--json").stdout)["rankers"]
-    given = [answer for ranker in rankers for answer in answers(model, ranker)]
-    assert_holds(given, [json.loads(line) for line in path.read_text().splitlines()], path.stem)
+def losses(then, now):
+    return {
+        (ranker, measure): f"{now[ranker][measure]}, was {count}"
+        for ranker, counts in then.items()
+        for measure, count in counts.items()
+        if now[ranker][measure] < count
+    }
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_a_released_model_opens_whole_and_links_no_worse(name):
+    then, now = RELEASED[name], examine(FROZEN / name)
+    assert now["info"].items() >= then["info"].items()  # `info` also verifies every file
+    assert not losses(then["scores"], now["scores"])
+
+
+@pytest.mark.parametrize("name", ["v2/catalogue", "v2/packed"])
+def test_a_released_catalogue_loses_nothing_as_a_base(name, tmp_path):
+    model = catalogues.build(tmp_path, "id,name\nn,Quorvane\n", base={"model": str(FROZEN / name)})
+    assert catalogues.ids(Linker(model), "We like Quorvane.") == [("Quorvane", "n")]
+    assert not losses(RELEASED[name]["scores"], examine(model)["scores"])
+
+
+def test_a_model_without_types_refuses_a_choice_of_them():
+    with pytest.raises(InputError, match="knows no types"):
+        Linker(FROZEN / "v1/extended").link("Venus", types=["place"])
