@@ -175,3 +175,10 @@ def test_bad_records_and_files_stop_the_run_or_are_listed(link, tmp_path):
 def test_what_cannot_be_done_is_refused(link, arguments, cause):
     with pytest.raises(InputError, match=cause):
         link(dict.fromkeys(["in/a.xlsx", "in/a.csv.bz2", "in/a.txt"], PLANET), *arguments)
+
+
+def test_every_row_of_one_column_gets_an_answer(link):
+    table = f'text\nFirst\n""\nWe hold maps,text,and sound\n{PLANET}\n'
+    answers = link({"one.csv": table}, "one.csv")
+    assert [answer["id"] for answer in answers] == [1, 2, 3, 4]
+    assert first_links(answers[3:]) == [(4, "Mercury (planet)")]

@@ -75,7 +75,8 @@ def test_the_first_line_that_fits_is_the_header(tmp_path):
 
 def test_an_empty_cell_is_a_row_of_one_column_and_an_empty_line_is_none(tmp_path):
     path = saved(tmp_path, "a.csv", 'text\na\n""\n\nz\n')
-    assert [row["text"] for row in fields(path)] == ["a", "", "z"]
+    assert [row["text"] for row in fields(path, keep_empty=True)] == ["a", "", "z"]
+    assert [row["text"] for row in fields(path)] == ["a", "z"]
 
 
 def test_a_quoted_cell_may_hold_a_line_end_and_a_tab(tmp_path, caplog):

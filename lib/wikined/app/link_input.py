@@ -150,7 +150,9 @@ def _read_records(
         }
         return Input(document, record.place, reading.html or is_page(document.text), kept)
 
-    records = read_records(path, [text_field], file_format=file_format, on_fault=count_and_report)
+    records = read_records(
+        path, [text_field], file_format=file_format, on_fault=count_and_report, keep_empty=True
+    )
     for record in records:
         try:
             yield as_input(record)

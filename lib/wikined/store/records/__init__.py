@@ -50,18 +50,24 @@ def refuse(error: InputError) -> None:
 
 
 def read_records(
-    path: Path, needed: Sequence[str], *, file_format: str | None = None, on_fault: OnFault = refuse
+    path: Path,
+    needed: Sequence[str],
+    *,
+    file_format: str | None = None,
+    on_fault: OnFault = refuse,
+    keep_empty: bool = False,
 ) -> Iterator[Record]:
     """Stream the records of a file. Each has at least one of the `needed` fields, perhaps empty.
 
     `file_format` is one of the values of `FORMATS`, and by default follows the file's name.
     The error of a faulty record goes to `on_fault`; if that returns, reading goes on. A fault of
     the whole file, such as a header without a needed field, is always raised.
+    With `keep_empty`, the row `""` of a table with one column counts, unlike an empty line.
     """
     needed = [field_name(name) for name in needed]
     match file_format or FORMATS.get(suffix(path)):
         case "csv":
-            found = read_delimited(path, needed)
+            found = read_delimited(path, needed, keep_empty)
         case "jsonl":
             found = read_json(path)
         case "parquet":

@@ -31,7 +31,9 @@ class _Header(NamedTuple):
     padded: bool  # a space follows each separator, and is no part of the cell
 
 
-def read_delimited(path: Path, needed: Sequence[str]) -> Iterator[Record | InputError]:
+def read_delimited(
+    path: Path, needed: Sequence[str], keep_empty: bool
+) -> Iterator[Record | InputError]:
     """Each row under the header, or what is wrong with it. A short row lacks its last fields."""
     csv.field_size_limit(MAX_LINE_LENGTH)
     with open_text(path) as file:
@@ -39,6 +41,7 @@ def read_delimited(path: Path, needed: Sequence[str]) -> Iterator[Record | Input
         top = list(islice(lines, _LINES_BEFORE_HEADER))
         header = _find_header(path, top, needed)
         width = len(header.names)
+        keep_empty &= width == 1
         for number, cells in _rows(path, chain(top[header.line :], lines), header):
             if isinstance(cells, csv.Error):
                 yield fault(path, number, f'{cells}; within quotes, write a quote as ""')
@@ -49,8 +52,7 @@ def read_delimited(path: Path, needed: Sequence[str]) -> Iterator[Record | Input
                 yield fault(path, number, f"{cause}; quote a cell that holds {header.separator!r}")
             elif width > 1 and all(map(_is_named, cells, header.names)) and len(cells) >= width:
                 continue  # joined files repeat their header
-            # In one column, "" is how a row with an empty cell differs from an empty line.
-            elif content.strip() not in ("", _CODE_FENCE) or (width == 1 and cells == [""]):
+            elif content.strip() not in ("", _CODE_FENCE) or (keep_empty and cells == [""]):
                 yield Record(dict(zip(header.names, cells, strict=False)), path, "line", number)
 
 
