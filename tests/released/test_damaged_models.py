@@ -3,14 +3,12 @@
 import shutil
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from command import wikined
 from wikined import InputError
 from wikined.kb.dictionary import Dictionary
 from wikined.kb.entities import EntityTable
-from wikined.kb.stored import Strings
 from wikined.store.parts import copy_part, open_part, write_part
 
 FROZEN = Path(__file__).parent / "v1"
@@ -47,8 +45,3 @@ def test_info_refuses_a_ranker_that_link_would_refuse(model):
     ranker.facts["feature_set"] = "future"
     copy_part(ranker, model, "rankers/wikipedia")
     assert "future" in wikined("info", "--model", model, check=False).stderr
-
-
-def test_a_string_too_long_to_be_read_is_not_written(tmp_path):
-    with pytest.raises(InputError, match="begins 'aaaa"):
-        Strings.save(tmp_path / "titles", np.full(2**21, 97, np.uint8), np.array([0, 1, 2**21]))

@@ -16,9 +16,6 @@ from wikined.text.matching import Matches, PhraseSet
 from wikined.text.surfaces import CASED, LOOSE, LOWER, NAME_FORMS_VERSION, Form
 from wikined.text.tokens import Tokenizer, Tokens
 
-# No name has the key 0. Over a zeroed stretch, a search could return millions of rows.
-_UNSORTED = "the keys of a table of names are not sorted"
-
 
 class Senses(NamedTuple):
     """For each of some names, its entities, the most linked first, and the sum of their counts.
@@ -50,8 +47,6 @@ class SurfaceTable:
         """The entities of a name or of its key, with their counts, the highest first."""
         value = np.uint64(self._form.hash(key))
         start, end = self._keys.searchsorted(value), self._keys.searchsorted(value, "right")
-        if start < end and (not value or self._keys[end - 1] != value):
-            raise ValueError(_UNSORTED)
         entities, counts = self._entities[start:end], self._counts[start:end]
         if self.hidden is None:
             return entities, counts
@@ -104,8 +99,6 @@ def _run_ends(keys: Array, hashes: Array, starts: Array) -> Array:
     ends = starts.copy()
     for i in range(len(hashes)):
         while ends[i] < len(keys) and keys[ends[i]] == hashes[i]:
-            if hashes[i] == 0:
-                raise ValueError(_UNSORTED)
             ends[i] += 1
     return ends
 

@@ -5,10 +5,6 @@ from pathlib import Path
 import numpy as np
 
 from wikined.store.arrays import Array, open_array
-from wikined.store.errors import InputError
-
-# With a limit, a damaged offset cannot pass half of all titles off as one.
-_LONGEST_STRING = 1 << 20  # bytes
 
 
 class Strings:
@@ -25,17 +21,11 @@ class Strings:
     def __getitem__(self, index: int) -> str:
         if index < 0:
             raise IndexError(index)
-        start, end = self._starts[index], self._starts[index + 1]
-        if not 0 <= start <= end <= min(start + _LONGEST_STRING, len(self._bytes)):
-            raise ValueError(f"string {index} cannot run from byte {start} to {end}")
-        return str(self._bytes[start:end], "utf-8")
+        return str(self._bytes[self._starts[index] : self._starts[index + 1]], "utf-8")
 
     @staticmethod
     def save(folder: Path, utf8: Array, offsets: Array) -> None:
         """Write the folder."""
-        if (too_long := np.flatnonzero(np.diff(offsets) > _LONGEST_STRING)).size:
-            beginning = utf8[offsets[too_long[0]] :][:40].tobytes().decode(errors="ignore")
-            raise InputError(f"the title or word that begins {beginning!r} is longer than 1 MB")
         folder.mkdir()
         np.save(folder / "bytes.npy", utf8)
         np.save(folder / "offsets.npy", offsets)

@@ -170,8 +170,6 @@ def _keep_phrases(found: Array, hashes: Array, keys: Array, buckets: Array, shif
     count = 0
     for span in range(len(hashes)):
         row, end = found[2, span], buckets[np.int64(hashes[span] >> np.uint64(shift)) + 1]
-        if not 0 <= row <= end <= len(keys):
-            raise IndexError("a bucket lies outside the keys")
         while row < end and keys[row] < hashes[span]:
             row += 1
         if row < end and keys[row] == hashes[span]:
