@@ -1,15 +1,17 @@
-"""The toy wiki, its frozen model, and one build of it. Copy them before changing them."""
+"""The toy wiki, and models that this code builds. Copy them before changing them."""
 
 import os
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 import catalogues
 import named_wiki
 import toy_wiki
-from command import ROOT, TOY_PARAMS, build
-from stages_in_process import build_model
+from command import TOY_PARAMS, build
+from released.freeze import write_inputs
+from stages_in_process import build_model, run_stage
 
 # The tests start hundreds of processes, and each would otherwise compile the library again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -45,28 +47,58 @@ def toy_project(request, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def toy_model():
-    """The first release's model of the toy wiki, which needs no build."""
-    return ROOT / "tests/released/v1/extended"
+def built_once(tmp_path_factory):
+    """Gives the model that `make(folder)` builds. The workers of a run share it by its name."""
+    shared = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        shared = shared.parent
+
+    def model(name, make):
+        folder = shared / f"{name}-build"
+        with FileLock(shared / f"{name}.lock"):
+            if not (folder / "finished").exists():
+                folder.mkdir(exist_ok=True)
+                make(folder)
+                (folder / "finished").touch()
+        return folder / "model"
+
+    return model
 
 
 @pytest.fixture(scope="session")
-def typed_model(tmp_path_factory):
-    """A model of the toy wiki with infoboxes, from which it learns types."""
-    dump = tmp_path_factory.mktemp("typed") / "toywiki.xml"
-    return build_model(toy_wiki.write_dump(dump, infoboxes=True), TOY_PARAMS)
+def toy_model(built_once):
+    """What this code builds from the toy wiki with infoboxes, from which it learns types."""
+
+    def make(folder):
+        build_model(toy_wiki.write_dump(folder / "toywiki.xml", infoboxes=True), TOY_PARAMS)
+
+    return built_once("toy", make)
 
 
 @pytest.fixture(scope="session")
-def named_model(tmp_path_factory):
+def paper_model(built_once):
+    """The toy wiki with the paper's features, Wikidata ids, and a second ranker called `own`."""
+
+    def make(folder):
+        write_inputs(folder)
+        inputs = {"datasets": {"own": "own.jsonl"}, "page_props": {"wikidata": "page_props.sql"}}
+        dump = toy_wiki.write_dump(folder / "toywiki.xml")
+        build_model(dump, TOY_PARAMS, inputs, {"features": {"set": "paper"}})
+        run_stage(folder, "page_props", "wikidata")
+
+    return built_once("paper", make)
+
+
+@pytest.fixture(scope="session")
+def named_model(built_once):
     """A model of a wiki whose editors write about people and towns as real ones do."""
-    return named_wiki.build(tmp_path_factory.mktemp("named"))
+    return built_once("named", named_wiki.build)
 
 
 @pytest.fixture(scope="session")
-def things_model(tmp_path_factory):
+def things_model(built_once):
     """A model of a firm's catalogue of nine rows, with no labels and no base."""
-    return catalogues.build(tmp_path_factory.mktemp("things"), catalogues.THINGS)
+    return built_once("things", lambda folder: catalogues.build(folder, catalogues.THINGS))
 
 
 @pytest.fixture(scope="session")

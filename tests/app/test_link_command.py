@@ -162,10 +162,10 @@ def test_unlinked_names_come_only_when_asked_for(link):
     assert (mention["text"], mention["entity"], mention["description"]) == ("Mercury", None, None)
 
 
-def test_types_narrow_the_choice_and_reach_every_output(typed_model, tmp_path):
+def test_types_narrow_the_choice_and_reach_every_output(toy_model, tmp_path):
     text = sentence_about("Jaguar", "cars")
     given = write_jsonl(tmp_path / "given.jsonl", [{"text": text, "spans": [[0, 6]]}])
-    command = ["link", "--model", typed_model, given, "--threshold", "0", "--explain"]
+    command = ["link", "--model", toy_model, given, "--threshold", "0", "--explain"]
     wikined(*command, "--types", "place,person", "--out", tmp_path / "links.parquet")
     (row,) = pq.read_table(tmp_path / "links.parquet").to_pylist()
     (candidate,) = row["candidates"]
@@ -178,6 +178,6 @@ def test_types_narrow_the_choice_and_reach_every_output(typed_model, tmp_path):
 
 
 def test_types_that_cannot_be_used_are_refused_even_without_input(link):
-    result = link("--types", "person", "--input-format", "jsonl", check=False)
-    assert result.returncode and "knows no types" in result.stderr
+    result = link("--types", "city", "--input-format", "jsonl", check=False)
+    assert result.returncode and "among person, organization" in result.stderr
     assert "Traceback" not in result.stderr

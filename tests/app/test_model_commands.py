@@ -7,7 +7,7 @@ import pytest
 
 from command import wikined
 from toy_wiki import NOUNS, SENSES, sentence_about
-from wikined.store.parts import write_part
+from wikined.store.manifest import FORMAT_VERSION
 
 
 def printed(*arguments):
@@ -50,10 +50,7 @@ def test_info_describes_a_copy_and_notices_a_missing_file(toy_model, tmp_path):
     copy = shutil.copytree(toy_model, tmp_path / "copy")
     info = printed("info", "--model", copy)
     assert (info["wiki"], info["language"], info["dim"]) == ("toywiki", "en", 32)
-    assert (info["rankers"], info["format_version"]) == (["wikipedia"], 1)
-    with write_part(copy, "later/kind"):
-        pass
-    assert printed("info", "--model", copy)["format_version"] == 2
+    assert (info["rankers"], info["format_version"]) == (["wikipedia"], FORMAT_VERSION)
 
     (copy / "graph/in_links.npy").unlink()
     assert "in_links.npy is missing" in wikined("info", "--model", copy, check=False).stderr

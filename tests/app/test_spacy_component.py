@@ -69,8 +69,8 @@ def test_bad_settings_are_refused_when_it_is_added(toy_model, tmp_path):
         pipeline(toy_model, threshold=2.0)
     with pytest.raises(InputError, match="mentions must be"):
         pipeline(toy_model, mentions="nouns")
-    with pytest.raises(InputError, match="knows no types"):
-        pipeline(toy_model, types=["person"])
+    with pytest.raises(InputError, match="among person, organization"):
+        pipeline(toy_model, types=["city"])
 
 
 def test_unlinked_names_become_entities_when_asked_for(toy_model):
@@ -79,8 +79,8 @@ def test_unlinked_names_become_entities_when_asked_for(toy_model):
 
 
 @pytest.mark.parametrize("tagger", [True, False])
-def test_an_entity_has_its_type_and_description(typed_model, tagger):
-    entity = pipeline(typed_model, tagger, types=["other"])(TEXT).ents[0]
+def test_an_entity_has_its_type_and_description(toy_model, tagger):
+    entity = pipeline(toy_model, tagger, types=["other"])(TEXT).ents[0]
     assert (entity.kb_id_, entity._.wikined_type) == ("Mercury (element)", "other")
     assert entity._.wikined_description.startswith("Mercury is a ")
 
@@ -98,10 +98,9 @@ def test_an_entity_has_the_linkers_whole_answer_even_after_it_is_stored(toy_mode
     ]
 
 
-def test_kb_id_can_be_the_wikidata_id(toy_model):
-    with_ids = toy_model.with_name("paper")
-    entity = pipeline(with_ids, kb_id="wikidata_id", ranker="own")(TEXT).ents[0]
-    assert entity.kb_id_ == Linker(with_ids, ranker="own").link(TEXT, [(2, 9)])[0].wikidata_id
+def test_kb_id_can_be_the_wikidata_id(toy_model, paper_model):
+    entity = pipeline(paper_model, kb_id="wikidata_id", ranker="own")(TEXT).ents[0]
+    assert entity.kb_id_ == Linker(paper_model, ranker="own").link(TEXT, [(2, 9)])[0].wikidata_id
     assert (entity.kb_id_[0], entity._.wikined_entity) == ("Q", "Mercury (element)")
     with pytest.warns(UserWarning, match="no wikidata_id"):
         assert pipeline(toy_model, kb_id="wikidata_id")(TEXT).ents[0].kb_id_ == "NIL"

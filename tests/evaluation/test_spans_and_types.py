@@ -69,12 +69,12 @@ def test_a_set_with_candidate_lists_has_no_span_figures(toy_model):
     assert (scores["micro"], scores["span_f1"]) == (1, None)
 
 
-def test_types_are_scored_on_linked_spans_with_a_known_gold_type(typed_model, tmp_path):
+def test_types_are_scored_on_linked_spans_with_a_known_gold_type(toy_model, tmp_path):
     linked = {"text": f"Ocelot. {context('wildlife')}", "spans": [[0, 6]]}
     records = [linked | {"types": [name]} for name in ("LOC", "place", "PER", "MISC", None)]
     unlinked = {"text": "Qwzx", "spans": [[0, 4]], "types": ["PER"]}
     path = write_set(tmp_path / "set.jsonl", *records, unlinked)
-    result = wikined("evaluate", "--model", typed_model, path, "--mentions", "names", "--json")
+    result = wikined("evaluate", "--model", toy_model, path, "--mentions", "names", "--json")
     assert json.loads(result.stdout)["type_accuracy"] == pytest.approx(2 / 3)
 
 

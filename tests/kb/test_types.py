@@ -103,8 +103,8 @@ def test_a_label_of_two_types_teaches_against_the_others():
     assert TYPES[logits[-1].argmax()] == "other"
 
 
-def test_entities_in_no_infobox_get_the_type_of_their_like(typed_model):
-    entities, types = EntityTable(typed_model), EntityTypes(typed_model)
+def test_entities_in_no_infobox_get_the_type_of_their_like(toy_model):
+    entities, types = EntityTable(toy_model), EntityTypes(toy_model)
     pages = toy_wiki.pages(infoboxes=True)
     in_infoboxes = "".join(text.partition("}}")[0] for _, text in pages if "Infobox" in text)
     right = [

@@ -18,6 +18,7 @@ def test_the_projection_sees_the_known_word_before_a_mention_and_may_be_absent(t
     text = f"{NOUNS['chemistry'][0]} {word} zzyzx Mercury"
     document = Document("", text, [(len(text) - len("Mercury"), len(text))])
 
+    vectors.projection = None
     [passage] = reader.passages([document])
     assert np.isnan(feature_rows(passage, ["projected_fit", "projected_fit_gap"])).all()
 

@@ -22,9 +22,9 @@ def linker(toy_model):
     return Linker(toy_model)
 
 
-def test_a_pickle_names_the_model_and_its_ranker(toy_model, tmp_path, monkeypatch):
-    monkeypatch.chdir(toy_model.parent)
-    linker, other = Linker("paper", ranker="own"), Linker("paper")
+def test_a_pickle_names_the_model_and_its_ranker(paper_model, tmp_path, monkeypatch):
+    monkeypatch.chdir(paper_model.parent)
+    linker, other = Linker("model", ranker="own"), Linker("model")
     answer = linker.link(TEXTS[0])
     assert answer != other.link(TEXTS[0])
     monkeypatch.chdir(tmp_path)

@@ -154,11 +154,9 @@ def test_types_choose_among_the_candidates_of_a_given_span(linker):
     assert person.confidence > next(c.confidence for c in free.candidates if c.type == "person")
 
 
-def test_unknown_types_and_models_without_types_are_refused(linker, toy_model):
+def test_unknown_types_are_refused(linker):
     with pytest.raises(InputError, match="among person, organization, place, other"):
         linker.link("Marsa", types=["city"])
-    with pytest.raises(InputError, match="knows no types"):
-        Linker(toy_model).link("Venus", types=["place"])
 
 
 def test_a_text_longer_than_a_block_keeps_its_offsets(linker):

@@ -218,7 +218,7 @@ def test_unlinked_names_come_only_when_asked_for(client):
     [
         ({"mentions": "nouns"}, "mentions: "),
         ({"unlinked": "yes"}, "unlinked: "),
-        ({"types": ["person"]}, "knows no types"),
+        ({"types": ["city"]}, "among person, organization"),
     ],
 )
 def test_a_bad_option_is_refused(client, option, cause):
@@ -227,9 +227,9 @@ def test_a_bad_option_is_refused(client, option, cause):
     assert cause in answer.json()["detail"]
 
 
-def test_types_narrow_links_and_explanations(typed_model):
+def test_types_narrow_links_and_explanations(toy_model):
     asked = {"text": sentence_about("Jaguar", "cars"), "spans": [[0, 6]], "types": ["place"]}
-    served = ServedModel(typed_model, "wikipedia", None)
+    served = ServedModel(toy_model, "wikipedia", None)
     request = LinkRequest(**asked)
     (linked,) = as_json(served.link([request], request)[0])
     (explained,) = as_json([served.explain(ExplainRequest(**asked, span=(0, 6))).mention])

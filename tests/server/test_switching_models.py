@@ -17,8 +17,8 @@ def confidence(answer):
     return answer.json()["mentions"][0]["confidence"] if answer.is_success else answer.status_code
 
 
-def test_a_model_can_be_switched_or_even_overwritten(toy_model, tmp_path):
-    old, new = toy_model, toy_model.with_name("paper")
+def test_a_model_can_be_switched_or_even_overwritten(toy_model, paper_model, tmp_path):
+    old, new = toy_model, paper_model
     of_old, of_new = (Linker(one).link(TEXT, [(0, 7)])[0].confidence for one in (old, new))
     assert of_old != of_new
     current = tmp_path / "current"
@@ -57,7 +57,7 @@ def test_a_model_can_be_switched_or_even_overwritten(toy_model, tmp_path):
         # As `cp` does it: each file is emptied, and then filled.
         (current / "vectors/vectors.npy").write_bytes(b"")
         assert ask() == server.client.get("/health").status_code == 503
-        for part in ("wikidata", "rankers/own", "rankers/borrowing"):
+        for part in ("wikidata", "rankers/own", "tuned_finders/own"):
             shutil.rmtree(current / part)
         shutil.copytree(old, current, dirs_exist_ok=True)
         assert answers_until(of_old) == {503, of_old}
