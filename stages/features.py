@@ -7,13 +7,13 @@ from wikined.learning.examples import make_examples, write_examples
 from wikined.learning.feature_params import FeatureParams
 from wikined.learning.feature_table import write_features
 from wikined.learning.stored_documents import read_documents
-from wikined.linking.passage_reader import PassageReader
+from wikined.learning.thinning import wiki_reader
 from wikined.store.errors import short_errors
 
 
 def main(name: str) -> None:
     params = FeatureParams.load()
-    reader = PassageReader(Path("model"), params.recipe())
+    reader = wiki_reader(Path("model"), params.recipe())
     examples = make_examples(read_documents(Path(f"artifacts/documents/{name}.parquet")), reader)
     write_examples(Path(f"artifacts/examples/{name}.parquet"), examples)
     write_features(Path(f"artifacts/features/{name}.parquet"), reader, examples)

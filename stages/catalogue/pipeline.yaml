@@ -21,7 +21,6 @@ stages:
       - lib/wikined/linking
       - lib/wikined/store
       - lib/wikined/text
-      - lib/wikined/wiki
 
   entries:
     desc: The catalogue's rows, after those of the base

@@ -4,10 +4,12 @@ import re
 from pathlib import PurePosixPath
 
 import pytest
+from dvc.repo import Repo
 from ruamel.yaml import YAML
 
 import stage_deps
 from command import ROOT
+from wikined.app.project.files import shipped_files, write_files
 from wikined.embedding.training import checkpoint
 from wikined.learning.rank_params import RankParams
 
@@ -97,3 +99,25 @@ def test_the_feature_study_comes_after_the_scores_and_its_switch_fits_no_ranker_
     assert list(STAGES).index("rank_study") > list(STAGES).index("evaluate")
     fitting = {f"rank.{name}" for name in RankParams.model_fields}
     assert set(STAGES["rank"]["params"]) == {"features", *fitting}
+
+
+def test_editing_a_catalogue_rule_reruns_no_stage_of_a_wiki(tmp_path):
+    """DVC reruns a stage when the hash of a dependency changes, so this asks DVC for the hashes."""
+    write_files(tmp_path, shipped_files())
+
+    def hashes():
+        with Repo(str(tmp_path), config={"core": {"no_scm": True}}) as repo:
+            code = {str(dep): dep for stage in repo.index.stages for dep in stage.deps}
+            return {name: dep.get_hash().value for name, dep in code.items() if "lib/" in name}
+
+    def edit(pattern):
+        paths = list(tmp_path.glob(pattern))
+        assert paths
+        for path in paths:
+            path.write_text(path.read_text() + "# edited\n")
+
+    before = hashes()
+    edit("lib/wikined/*/catalogue/*.py")
+    assert hashes() == before
+    edit("lib/wikined/linking/wikipedia/candidates.py")
+    assert hashes() != before

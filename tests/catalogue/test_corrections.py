@@ -94,3 +94,28 @@ def test_the_command_and_spacy_take_the_file(toy_model, tmp_path):
     nlp = spacy.blank("en")
     nlp.add_pipe("wikined", config={"model": str(toy_model), "corrections": str(fixes)})
     assert [entity.kb_id_ for entity in nlp("See Venus.").ents] == ["Linux"]
+
+
+SPELLINGS = ["Thames Office", "thames office", "Thames Offices", "THAMES-OFFICE", "Thames Offise"]
+
+
+@pytest.mark.parametrize("in_table", ["Thames Office", "Thames-Offices"])
+def test_a_line_holds_for_every_spelling_that_the_matcher_takes(things_model, tmp_path, in_table):
+    texts = [f"We drove to the {name} today." for name in SPELLINGS]
+
+    def linked(*rows):
+        linker = Linker(things_model, corrections=table(tmp_path, *rows))
+        return [[entry for _, entry in ids(linker, text)] for text in texts]
+
+    assert linked() == [["o-2"]] * len(texts)
+    assert linked(f"block,{in_table},") == [[]] * len(texts)
+    assert linked(f"block,{in_table},o-2") == [[]] * len(texts)
+    assert linked(f"force,{in_table},o-1") == [["o-1"]] * len(texts)
+    assert linked("block,the office,") == [["o-2"]] * len(texts)
+
+
+def test_a_line_holds_for_a_wikis_spellings_and_short_forms(named_model, tmp_path):
+    text = "On Monday Irena Lubien left for Ellingbrook. Later Lubien came back by boat."
+    assert [title for _, title in ids(Linker(named_model), text)].count("Irena Łubień") == 2
+    linker = Linker(named_model, corrections=table(tmp_path, "block,Irena Łubień,"))
+    assert ids(linker, text, unlinked=True) == [("Ellingbrook", "Ellingbrook")]

@@ -9,7 +9,7 @@ from wikined.evaluation.report.charts import line_chart, read_series
 from wikined.evaluation.report.page import Findings, render
 from wikined.evaluation.report.vector_map import Point, lay_out
 from wikined.evaluation.scores import reliability, score
-from wikined.linking.features.declared import FEATURES
+from wikined.linking.wikipedia.features import FEATURES
 
 MARKUP = "</p></svg><script>alert(1)</script><img src=x> &amp; {{ 7 * 7 }} \"'"
 

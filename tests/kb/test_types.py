@@ -10,8 +10,8 @@ from wikined.kb.building.pages import read_kb_shards
 from wikined.kb.entities import EntityTable
 from wikined.kb.entity_types import TYPES, EntityTypes
 from wikined.learning.types.classifier import fit_classifier
-from wikined.learning.types.evidence import ALLOWED, LABELS, Evidence, collect_evidence
-from wikined.learning.types.features import Features
+from wikined.learning.types.evidence import ALLOWED, LABELS, TypeVotes, collect_evidence
+from wikined.learning.types.features import EntityFeatures
 from wikined.learning.types.seeds import FEWEST_SEEDS, choose_seeds
 from wikined.wiki.type_clues import TypeClues
 
@@ -82,7 +82,7 @@ def test_an_infobox_tells_the_type_in_its_language(language, infobox, expected):
 
 def test_seeds_need_clear_votes_and_enough_of_each_type():
     def seeds_of(votes):
-        return choose_seeds(Evidence(votes, *np.zeros((2, len(votes)), np.int32)))
+        return choose_seeds(TypeVotes(votes, *np.zeros((2, len(votes)), np.int32)))
 
     clear = np.eye(len(TYPES), len(LABELS), dtype=np.int32).repeat(FEWEST_SEEDS, axis=0)
     assert seeds_of(clear[1:]) is None
@@ -95,7 +95,7 @@ def test_a_label_of_two_types_teaches_against_the_others():
     # Rows of the first feature are known only to be people or organizations.
     labels = np.array([LABELS.index("person_or_organization")] * 20 + [TYPES.index("other")] * 60)
     marked = (np.arange(80) < 20).astype(np.float32)[:, None]
-    features = Features(np.ones((80, 1), np.float32), sparse.csr_array(marked))
+    features = EntityFeatures(np.ones((80, 1), np.float32), sparse.csr_array(marked))
     logits = fit_classifier(features, ALLOWED[labels], np.ones(80, np.float32)).logits(features)
     person, organization, place, other = logits[0]
     assert person == pytest.approx(organization, abs=1e-3)

@@ -12,7 +12,7 @@ from command import ROOT
 from toy_wiki import SENSES, sentence_about
 from wikined import InputError, Linker
 from wikined.linking.linker import explain_spans
-from wikined.linking.passage import Passage
+from wikined.linking.wikipedia.batch import WikiBatch
 
 ODD = ["", " ", "Mercury", "...", "Mr.", "the end. Mercury", "\n\nVenus-\n", "水星", "\ud800 Rust"]
 
@@ -70,10 +70,10 @@ def test_unread_candidates_behave_like_any_field(toy_model, use):
 
 
 def test_explaining_every_mention_links_the_text_twice(toy_model, monkeypatch):
-    linker, passages, initialize = Linker(toy_model), [], Passage.__init__
+    linker, batches, initialize = Linker(toy_model), [], WikiBatch.__init__
     text = " ".join(sentence_about("Mercury", topic) for topic in list(SENSES["Mercury"]) * 4)
     spans = [(one.start, one.end) for one in linker.link(text)]
     alone = [linker.explain(text, span) for span in spans]
-    monkeypatch.setattr(Passage, "__init__", lambda *all_: passages.append(initialize(*all_)))
+    monkeypatch.setattr(WikiBatch, "__init__", lambda *all_: batches.append(initialize(*all_)))
     assert explain_spans(linker, text, spans, None, "all", None) == alone
-    assert len(spans) >= 8 and len(passages) == 2
+    assert len(spans) >= 8 and len(batches) == 2

@@ -5,16 +5,14 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from linking.batches import backend_of, batch_of
 from toy_wiki import SENSES, context
 from wikined.embedding.dots import dots, padded
 from wikined.embedding.word_sums import unit
 from wikined.kb.dictionary import Dictionary
 from wikined.linking.documents import Document
-from wikined.linking.features.sets import feature_rows
-from wikined.linking.passage_reader import PassageReader
 from wikined.linking.ranking.groups import Groups
-from wikined.linking.ranking.ranker import Ranker
-from wikined.linking.wikipedia.features import context_entities, relatedness
+from wikined.linking.wikipedia.features import FEATURES, context_entities, relatedness
 from wikined.linking.wikipedia.features.space import Space
 from wikined.store.lists import Lists, union
 from wikined.text.comparing import Overlaps
@@ -34,23 +32,23 @@ def document(mentions):
 
 
 @pytest.fixture
-def passage(toy_model, monkeypatch):
+def batch(toy_model, monkeypatch):
     monkeypatch.setattr(context_entities, "_MAX_CONTEXT_ENTITIES", CONTEXT_ENTITIES)
     monkeypatch.setattr(relatedness, "SAMPLED_IN_LINKS", SAMPLED)
-    reader = PassageReader(toy_model, Ranker.named(toy_model, "wikipedia").recipe)
-    return next(reader.passages([document(size) for size in (1, 30, 2, 12, 1)]))
+    backend = backend_of(toy_model, readings="as written")
+    return batch_of(backend, *map(document, (1, 30, 2, 12, 1)))
 
 
 def mean_of_best(products, count):
     return np.sort(np.append(products, np.zeros(count)))[-count:].mean()
 
 
-def plain_relations(passage, one, other):
+def plain_relations(batch, one, other):
     """The cosine, the common in-links and the direct links of two slots."""
     if one == other:
         return 0, 0, 0
-    graph, vectors = passage.knowledge.graph, passage.once(Space).entities
-    entities = passage.entities[[one, other]].tolist()
+    graph, vectors = batch.knowledge.graph, batch.once(Space).entities
+    entities = batch.entities[[one, other]].tolist()
     pages = [set(graph.in_links[slice(*graph.in_offsets[e : e + 2])].tolist()) for e in entities]
     rate = min(1, *(SAMPLED / max(len(own), 1) for own in pages))
     common = sum(page * 0x9E3779B1 % 2**32 < rate * 2**32 for page in pages[0] & pages[1]) / rate
@@ -59,24 +57,24 @@ def plain_relations(passage, one, other):
     return vectors[one] @ vectors[other], common / lengths, direct
 
 
-def plain_coherence(passage, likely, mentions):
+def plain_coherence(batch, likely, mentions):
     """The features of one section's rows."""
-    rows = np.flatnonzero(np.isin(passage.groups.mention, mentions))
-    slots = sorted(set(passage.slot[rows]))
-    slots = sorted(slots, key=lambda slot: -likely[rows][passage.slot[rows] == slot].max())
+    rows = np.flatnonzero(np.isin(batch.groups.mention, mentions))
+    slots = sorted(set(batch.slot[rows]))
+    slots = sorted(slots, key=lambda slot: -likely[rows][batch.slot[rows] == slot].max())
     slots = slots[:CONTEXT_ENTITIES]
-    meant = (passage.slot[rows, None] == slots) * likely[rows, None]
-    other, positions = passage.once(Space).other_words, passage.token_spans[0]
-    expected = np.zeros((len(positions), len(passage.once(Space).words)))
+    meant = (batch.slot[rows, None] == slots) * likely[rows, None]
+    other, positions = batch.once(Space).other_words, batch.token_spans[0]
+    expected = np.zeros((len(positions), len(batch.once(Space).words)))
     np.add.at(expected, (other.mentions, other.words), likely[other.rows])
     for row in rows:
-        mention, slot = passage.groups.mention[row], passage.slot[row]
+        mention, slot = batch.groups.mention[row], batch.slot[row]
         voices = np.isin(range(len(positions)), mentions) * 1.0
-        voices *= passage.surface_ids != passage.surface_ids[mention]
+        voices *= batch.surface_ids != batch.surface_ids[mention]
         near_voices = voices / (1 + ((positions - positions[mention]) / 8) ** 2)
-        votes, near = (one[passage.groups.mention[rows]] @ meant for one in (voices, near_voices))
+        votes, near = (one[batch.groups.mention[rows]] @ meant for one in (voices, near_voices))
         weights = np.minimum(votes, 1)
-        cosines, common, direct = np.array([plain_relations(passage, slot, s) for s in slots]).T
+        cosines, common, direct = np.array([plain_relations(batch, slot, s) for s in slots]).T
         by_word = [one @ expected / (one.sum() + 1e-3) for one in (voices, near_voices)]
         yield {
             "coherence_fit": cosines @ weights / (weights.sum() + 1e-3),
@@ -91,34 +89,32 @@ def plain_coherence(passage, likely, mentions):
         }
 
 
-def test_coherence_in_any_number_of_steps(passage):
+def test_coherence_in_any_number_of_steps(batch):
     for _ in range(4):
-        scores = RANDOM.normal(size=len(passage.slot))
-        likely, sections = passage.groups.softmax(scores), pairwise(passage.first_mentions)
-        plain = [row for ends in sections for row in plain_coherence(passage, likely, range(*ends))]
-        computed = feature_rows(passage, list(plain[0]), scores)
+        scores = RANDOM.normal(size=len(batch.slot))
+        likely, sections = batch.groups.softmax(scores), pairwise(batch.first_mentions)
+        plain = [row for ends in sections for row in plain_coherence(batch, likely, range(*ends))]
+        computed = FEATURES.rows(batch, list(plain[0]), scores)
         assert np.nanmax(computed, axis=0).min() > 0
         np.testing.assert_allclose(computed, [list(row.values()) for row in plain], atol=1e-5)
 
 
-def test_the_words_of_each_section(passage):
-    space, knowledge, plain = passage.once(Space), passage.knowledge, []
+def test_the_words_of_each_section(batch):
+    space, knowledge, plain = batch.once(Space), batch.knowledge, []
     directions = unit(unit(knowledge.vectors.words[space.words]) - knowledge.word_centre)
     directions *= space.words[:, None] >= 0
-    for mention, slot in zip(passage.groups.mention, passage.slot, strict=True):
+    for mention, slot in zip(batch.groups.mention, batch.slot, strict=True):
         title = space.title_words[slice(*space.title_offsets[slot : slot + 2])]
-        links = (
-            knowledge.dictionary.entity_counts[passage.entities[slot]] * passage.has_vector[slot]
-        )
-        own = unit(unit(passage.vectors[slot]) - knowledge.entity_centre)
+        links = knowledge.dictionary.entity_counts[batch.entities[slot]] * batch.has_vector[slot]
+        own = unit(unit(batch.vectors[slot]) - knowledge.entity_centre)
         entity = unit(links * own + 3 * unit(space.weights[title] @ directions[title]))
-        words = space.text_words[slice(*(limit[mention] for limit in passage.token_limits))]
+        words = space.text_words[slice(*(limit[mention] for limit in batch.token_limits))]
         counts = np.bincount(words, minlength=len(space.words))
         weights = space.weights * (counts > 0)
-        weights[space.text_words[slice(*(edge[mention] for edge in passage.token_spans))]] = 0
+        weights[space.text_words[slice(*(edge[mention] for edge in batch.token_spans))]] = 0
         whole = unit((np.sqrt(counts) * space.weights) @ directions)
         plain.append([whole @ entity, mean_of_best(directions @ entity * weights, 5)])
-    computed = feature_rows(passage, ["document_fit", "keyword_fit"])
+    computed = FEATURES.rows(batch, ["document_fit", "keyword_fit"])
     np.testing.assert_allclose(computed, plain, atol=1e-5)
 
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from command import ROOT, environment
 from toy_wiki import NOUNS, SENSES, sentence_about
 from wikined import InputError, Linker
-from wikined.linking.passage import Passage
+from wikined.linking.wikipedia.batch import WikiBatch
 
 
 @pytest.fixture(scope="module")
@@ -118,19 +118,21 @@ def test_an_explanation_adds_up_and_names_the_context(linker):
 
 def test_work_on_a_book_grows_with_its_length(linker, monkeypatch):
     """The work on a section is quadratic, so the linker must make many short ones."""
-    sections, initialize = [], Passage.__init__
+    sections, initialize = [], WikiBatch.__init__
 
-    def remember(passage, *arguments, **options):
-        initialize(passage, *arguments, **options)
-        sections.extend(passage.sections)
+    def remember(batch, *arguments, **options):
+        initialize(batch, *arguments, **options)
+        sections.extend(batch.sections)
 
-    monkeypatch.setattr(Passage, "__init__", remember)
+    monkeypatch.setattr(WikiBatch, "__init__", remember)
     sentence = sentence_about("Mercury", "sky") + "\n"
     book = sentence * 4000
     mentions = linker.link(book)
     assert [one.start for one in mentions] == list(range(0, len(book), len(sentence)))
     assert max(len(section.spans) for section in sections) <= 500
-    assert sum(len(section.text) for section in sections) < 1.01 * len(book)
+    assert sum(end - start for _, start, end in (part.stretch for part in sections)) < 1.01 * len(
+        book
+    )
 
 
 @settings(derandomize=True, deadline=None, max_examples=60, database=None)

@@ -8,12 +8,13 @@ import pytest
 
 from wikined.kb.dictionary import Senses
 from wikined.linking.documents import Document
-from wikined.linking.features.sets import feature_rows, features_of
-from wikined.linking.passage import Passage
 from wikined.linking.ranking.groups import Groups
 from wikined.linking.recipe import current_recipe
 from wikined.linking.sections import sections
+from wikined.linking.text import Text
+from wikined.linking.wikipedia.batch import WikiBatch
 from wikined.linking.wikipedia.candidates import CandidateSource
+from wikined.linking.wikipedia.features import FEATURES
 from wikined.linking.wikipedia.readings import Reading
 from wikined.store.lists import Lists
 from wikined.text.tokens import Tokenizer, word_lines
@@ -56,6 +57,7 @@ def world():
     return SimpleNamespace(
         title=titles.__getitem__,
         anchor_count=100,
+        entities=SimpleNamespace(site=SimpleNamespace(language="en")),
         dictionary=SimpleNamespace(
             surfaces=SimpleNamespace(senses=senses),
             entity_counts=np.array([count for _, count in ENTITIES.values()]),
@@ -75,24 +77,25 @@ def world():
     )
 
 
-def passage_of(limit=50, spans=SPANS):
+def batch_of(limit=50, spans=SPANS):
     source = CandidateSource(world(), current_recipe("paper", limit))
+    text = Text([TEXT], source.knowledge.vocabulary)
     found = list(sections(0, Document("", TEXT, spans), {}))
-    return Passage(source, lambda surfaces: list(map(Reading, surfaces)), found)
+    return WikiBatch(source, lambda surfaces: list(map(Reading, surfaces)), text, found)
 
 
-def by_title(passage, scores=None):
+def by_title(batch, scores=None):
     """The features of the first mention's candidates."""
-    names = features_of("paper/1")
-    rows = feature_rows(passage, names, scores).tolist()
+    names = FEATURES.of_set("paper/1")
+    rows = FEATURES.rows(batch, names, scores).tolist()
     return {
-        passage.titles[passage.slot[row]]: dict(zip(names, rows[row], strict=True))
-        for row in range(passage.groups.sizes[0])
+        batch.titles[batch.slot[row]]: dict(zip(names, rows[row], strict=True))
+        for row in range(batch.groups.sizes[0])
     }
 
 
 def test_all_thirteen_features_of_one_candidate():
-    rows = by_title(passage_of())
+    rows = by_title(batch_of())
     assert rows["Paris (band)"] == pytest.approx(
         {
             "prior": 3 / 10,
@@ -115,25 +118,25 @@ def test_all_thirteen_features_of_one_candidate():
 
 
 def test_an_untrained_vector_is_missing():
-    row = by_title(passage_of())["Old Paris"]
+    row = by_title(batch_of())["Old Paris"]
     assert all(isnan(row[name]) for name in ("context", "context_rank", "coherence"))
     assert (row["title_starts"], row["title_ends"]) == (0, 1)
 
 
 def test_step_two_leaves_out_the_own_entity_and_the_candidate():
-    passage = passage_of()
+    batch = batch_of()
     # "Paris" goes to Paris, and the tie of "the band" to the first title, Paris (band).
-    rows = by_title(passage, passage.prior)
+    rows = by_title(batch, batch.prior)
     assert rows["Paris"]["coherence"] == pytest.approx(3 / sqrt(58))  # Seine + Texas + the band
     assert rows["Paris (band)"]["coherence"] == pytest.approx(6 / sqrt(45))  # Seine + Texas
 
 
 def test_a_lone_mention_has_no_coherence():
-    assert isnan(by_title(passage_of(spans=[(11, 16)]))["Seine"]["coherence"])
+    assert isnan(by_title(batch_of(spans=[(11, 16)]))["Seine"]["coherence"])
 
 
 def test_candidates_are_cut_by_entity_prior():
-    assert passage_of(limit=1, spans=[(44, 52)]).titles == ["Paris (band)"]
+    assert batch_of(limit=1, spans=[(44, 52)]).titles == ["Paris (band)"]
 
 
 def test_equal_values_share_a_rank():

@@ -7,7 +7,8 @@ import pytest
 
 import named_wiki
 from wikined import InputError, Linker
-from wikined.linking.mentions.by_link_probability import _has_stray_sign
+from wikined.linking.old_formats.finder_1 import _has_stray_sign
+from wikined.linking.text import Text
 from wikined.linking.wikipedia.finding import finder
 from wikined.linking.wikipedia.finding.proposals import propose
 from wikined.linking.wikipedia.finding.unlinked_words import without_titles
@@ -230,7 +231,8 @@ def test_the_first_releases_finder_leaves_a_sentences_punctuation_alone():
 
 
 def test_a_title_gives_its_share_to_the_name_after_it(named_model):
-    words = Words(Knowledge(named_model), "Minister Oswin Tarrowfield")
+    knowledge = Knowledge(named_model)
+    words = Words(knowledge, Text(["Minister Oswin Tarrowfield"], knowledge.vocabulary))
     words.counts[0], words.rates["abbreviated"][0], words.rates["in_name"][0] = 1000, 1, 0
     spans = propose(words)
     titled, bare = spans.rows_of(np.array([0, 1]), np.array([2, 2]))

@@ -2,19 +2,19 @@
 
 import json
 import shutil
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 import pytest
 
 from command import ROOT
+from linking.batches import backend_of, batch_of
 from wikined import InputError, Linker
 from wikined.linking.documents import Document
-from wikined.linking.features.declared import FEATURES, GROUPS
-from wikined.linking.features.sets import features_of
-from wikined.linking.passage_reader import PassageReader
-from wikined.linking.recipe import current_recipe, stored_recipe
+from wikined.linking.ranking.features import GROUPS
+from wikined.linking.recipe import Recipe, current_recipe
 from wikined.linking.wikipedia.candidates import CandidateSource
 from wikined.linking.wikipedia.evidence import Evidence
+from wikined.linking.wikipedia.features import FEATURES
 from wikined.linking.wikipedia.knowledge import Knowledge
 from wikined.store.parts import open_part, write_part
 from wikined.text.titles import BY_COMMA, IN_BRACKETS, NO_QUALIFIER, split_title
@@ -31,7 +31,6 @@ RECIPE = asdict(current_recipe("extended", 50))
         ({"features": {"prior": 0.5, "telepathy": 0.5}}, "feature 'telepathy'"),
         ({"recipe": RECIPE | {"features": "extended/99"}}, "features 'extended/99'"),
         ({"recipe": RECIPE | {"candidates": "wide/99"}}, "candidates 'wide/99'"),
-        ({"recipe": RECIPE | {"qualifiers": "qualifiers/99"}}, "qualifiers 'qualifiers/99'"),
         ({"recipe": RECIPE | {"stemming": "porter"}}, "'stemming'"),
     ],
 )
@@ -47,21 +46,21 @@ def test_a_ranker_with_an_unknown_rule_is_refused(tmp_path, change, named):
 
 def test_a_recipe_survives_json():
     recipe = current_recipe("paper", 7)
-    assert stored_recipe(json.loads(json.dumps({"recipe": asdict(recipe)})), "") == recipe
+    assert Recipe.stored(json.loads(json.dumps(asdict(recipe)))) == recipe
 
 
 def test_every_feature_has_a_group_and_a_sentence():
-    assert len(features_of("paper/1")) == 13
+    assert len(FEATURES.of_set("paper/1")) == 13
     assert {feature.group for feature in FEATURES.values()} == set(GROUPS)
     assert [name for name, one in FEATURES.items() if not one.meaning.endswith(".")] == []
 
 
 @pytest.mark.parametrize("feature_set", ["paper", "extended"])
 def test_max_candidates_is_a_cap(feature_set):
-    reader = PassageReader(FROZEN, replace(current_recipe(feature_set, 1), readings="as written"))
+    reader = backend_of(FROZEN, feature_set, max_candidates=1, readings="as written")
     document = Document("", "Saturn Motors and Saturn", [(0, 13), (18, 24)])
-    [passage] = reader.passages([document])
-    assert passage.groups.sizes.tolist() == [1, 1]
+    batch = batch_of(reader, document)
+    assert batch.groups.sizes.tolist() == [1, 1]
 
 
 @pytest.mark.parametrize(
@@ -78,14 +77,11 @@ def test_qualifiers(title, expected):
     assert split_title(title) == expected
 
 
-@pytest.mark.parametrize(
-    ("language", "candidates", "is_found"),
-    [("en", "wide/2", True), ("fr", "wide/2", False), ("fr", "wide/1", True)],
-)
-def test_english_articles_and_plurals_are_tried_only_in_english(language, candidates, is_found):
+@pytest.mark.parametrize(("language", "is_found"), [("en", True), ("fr", False)])
+def test_english_articles_and_plurals_are_tried_only_in_english(language, is_found):
     knowledge = Knowledge(FROZEN)
     knowledge.entities.site = Site(language)
-    recipe = replace(current_recipe("extended", 50), candidates=candidates, readings="as written")
+    recipe = current_recipe("extended", 50)
     look_up = CandidateSource(knowledge, recipe).look_up
     found = Evidence(look_up, ["the Venus", "Jaguars"]).spelling.entities.sizes > 0
     assert found.tolist() == [is_found, is_found]

@@ -1,31 +1,28 @@
 """`features.vectors=false` leaves out exactly the features that other vectors would change."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
+from linking.batches import backend_of, batch_of
 from toy_wiki import NOUNS
 from wikined.linking.documents import Document
-from wikined.linking.features.sets import feature_rows, features_of
-from wikined.linking.passage_reader import PassageReader
 from wikined.linking.recipe import current_recipe
+from wikined.linking.wikipedia.features import FEATURES
 
 NAMES = ["Mercury", "Saturn", "Venus", "Saturn Motors"]
 
 
 def features(model, feature_set, seed):
-    # Respelling needs a part that the frozen model lacks.
-    reader = PassageReader(model, replace(current_recipe(feature_set, 50), readings="as written"))
+    reader = backend_of(model, feature_set)
     vectors, random = reader.knowledge.vectors, np.random.default_rng(seed)
     vectors.words = random.normal(size=vectors.words.shape).astype(np.float32)
     vectors.entities = random.normal(size=vectors.entities.shape).astype(np.float32)
     vectors.projection = random.normal(size=(6 * vectors.dim + 1, vectors.dim)).astype(np.float32)
     text = " and the ".join([*NAMES, *NOUNS["sky"], *NOUNS["chemistry"]])
     spans = [(text.index(name), text.index(name) + len(name)) for name in NAMES]
-    [passage] = reader.passages([Document("", text, spans)])
-    names = features_of(reader.recipe.features)
-    return dict(zip(names, feature_rows(passage, names).T, strict=True))
+    batch = batch_of(reader, Document("", text, spans))
+    names = FEATURES.of_set(reader.recipe.features)
+    return dict(zip(names, FEATURES.rows(batch, names).T, strict=True))
 
 
 @pytest.mark.parametrize("feature_set", ["paper", "extended"])
@@ -38,4 +35,4 @@ def test_exactly_the_features_that_other_vectors_change_are_left_out(toy_model, 
     }
     same = [name for name in first if name.removesuffix("_gap") not in changed]
     recipe = current_recipe(feature_set, 50, vectors=False)
-    assert same == features_of(recipe.features, recipe.vectors)
+    assert same == FEATURES.of_set(recipe.features, recipe.vectors)

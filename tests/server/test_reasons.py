@@ -5,8 +5,7 @@ import pytest
 
 from toy_wiki import sentence_about
 from wikined import Linker
-from wikined.linking.features.declared import FEATURES, GROUPS
-from wikined.linking.ranking.explanations import GROUP_MEANINGS
+from wikined.linking.wikipedia.features import FEATURES
 
 
 @pytest.fixture(scope="module")
@@ -20,8 +19,8 @@ def test_the_reasons_add_up_to_the_lead_over_the_runner_up(linker):
     features = {one.feature: one for one in explanation.features}
     assert features["prior"].meaning == FEATURES["prior"].meaning
     assert features["prior_gap"].meaning.endswith(FEATURES["prior"].meaning)
-    ranker = linker._layers.each[0].ranker
-    values = [features[name].runner_up_value for name in ranker.stored_names]
+    ranker = linker._engine.ranker
+    values = [features[name].runner_up_value for name in ranker.columns]
     [rival_score] = ranker.step_two.score(np.array([values], np.float32))
     advantages = [one.advantage for one in explanation.reasons]
     assert sum(advantages) == pytest.approx(explanation.score - rival_score, abs=1e-4)
@@ -43,7 +42,3 @@ def test_an_only_candidate_has_no_reasons(linker):
     assert len(explanation.mention.candidates) == 1
     assert (explanation.runner_up, explanation.reasons) == (None, ())
     assert {one.advantage for one in explanation.features} == {None}
-
-
-def test_every_group_has_plain_words():
-    assert set(GROUP_MEANINGS) == set(GROUPS)

@@ -12,9 +12,10 @@ from wikined.datasets.known_entities import KnownEntities
 from wikined.embedding.lookup import Embeddings, Entity
 from wikined.kb.dictionary import Dictionary
 from wikined.kb.vocabulary import Vocabulary
+from wikined.linking.catalogue.backend import RANKER_PART
 from wikined.linking.catalogue.entries import has_entries
-from wikined.linking.layers import Layers
-from wikined.linking.ranking.ranker import CATALOGUE_RANKER, ranker_names
+from wikined.linking.loader import open_model
+from wikined.linking.ranking.ranker import ranker_names
 from wikined.store.damage import verify_model
 from wikined.store.errors import InputError
 from wikined.store.lines import suffix
@@ -83,9 +84,11 @@ def _describe(model: Path) -> dict[str, Any]:
     if has_entries(model):
         entries = open_part(model, "entries").facts
         description |= {"language": entries["language"], "entries": entries["entries"]}
-        description["entries_calibrated"] = open_part(model, CATALOGUE_RANKER).facts["calibrated"]
+        description["entries_calibrated"] = open_part(model, RANKER_PART).facts["calibrated"]
     for name in ranker_names(model):
-        Layers(model, name)  # refuses a recipe, feature or finder that this version does not know
+        open_model(
+            model, name
+        )  # refuses a recipe, feature or finder that this version does not know
     has_ids = has_part(model, "wikidata") and bool(open_part(model, "wikidata"))
     return description | {"rankers": ranker_names(model), "wikidata_ids": has_ids}
 

@@ -14,7 +14,7 @@ from wikined.text.characters import Texts
 from wikined.text.hashing import hash_strings
 from wikined.text.matching import Matches, PhraseSet
 from wikined.text.surfaces import CASED, LOOSE, LOWER, NAME_FORMS_VERSION, Form
-from wikined.text.tokens import Tokenizer, Tokens
+from wikined.text.tokens import Tokenizer
 
 
 class Senses(NamedTuple):
@@ -133,13 +133,6 @@ class Dictionary:
         entities, links = self.loose.most_frequent(loose_hashes)
         return np.where(entities < 0, self.names.most_frequent(loose_hashes)[0], entities), links
 
-    def find_surfaces(self, text: str, tokens: Tokens) -> tuple[Array, Array, Array]:
-        """The start, end and link probability of every name of `surfaces` or `names` in a text.
-
-        The spans are sorted, and may overlap.
-        """
-        return self._find(Texts.of(text), tokens.starts, tokens.ends)
-
     def find_in_any_case(self, texts: Texts, starts: Array, ends: Array) -> tuple[Matches, Array]:
         """The names among these words, each with a row of its link probability in every casing."""
         found = self._phrases.find(texts, starts, ends)
@@ -148,12 +141,13 @@ class Dictionary:
     def link_probabilities(self, surfaces: Sequence[str]) -> Array:
         """The share of the pages with each name, written so, that link it; 0 if it is unknown."""
         texts = Texts.of_many([surface.strip() for surface in surfaces])
-        starts, ends, probabilities = self._find(texts, *self._tokenizer.spans(texts))
+        starts, ends, probabilities = self.find_surfaces(texts, *self._tokenizer.spans(texts))
         names = texts.offsets.searchsorted(starts, "right") - 1
         is_whole = ends - starts == np.diff(texts.offsets)[names]
         return np.bincount(names, np.where(is_whole, probabilities, 0), len(surfaces))
 
-    def _find(self, texts: Texts, starts: Array, ends: Array) -> tuple[Array, Array, Array]:
+    def find_surfaces(self, texts: Texts, starts: Array, ends: Array) -> tuple[Array, Array, Array]:
+        """The start, end and link probability of every name among these words. They may overlap."""
         found = self._phrases.find(texts, starts, ends)
         probabilities = self._probabilities[found.rows, found.casings].astype(np.float32)
         return found.starts, found.ends, probabilities

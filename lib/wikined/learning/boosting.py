@@ -8,7 +8,7 @@ import numpy as np
 from wikined.learning.feature_table import FeatureTable
 from wikined.learning.rank_params import RankParams
 from wikined.linking.ranking.forest import Forest
-from wikined.linking.ranking.scorer import Scorer, initial_scores
+from wikined.linking.ranking.losses import Loss, Scorer
 from wikined.store.arrays import Array
 from wikined.store.parallel.threads import thread_count
 from wikined.store.progress import progress_bar
@@ -25,7 +25,7 @@ def fit_step(
     table: FeatureTable,
     chosen: Array,
     params: RankParams,
-    loss: str,
+    loss: Loss,
     label: str,
     start: Forest | None = None,
 ) -> tuple[Scorer, Array]:
@@ -34,10 +34,10 @@ def fit_step(
     The new trees are added to those of `start`.
     """
     settings = _settings(params.seed, params.learning_rate, params.depth)
-    objective = _logistic if loss == "logistic" else _softmax
+    objective = _softmax if loss.is_softmax else _logistic
     own_settings, chosen = objective(table, chosen & table.has_gold, params)
     rows = table.rows[chosen]
-    initial = initial_scores(rows, table.columns, loss)
+    initial = loss.initial_scores(rows, table.columns)
     data = _dataset(rows, table.is_gold[chosen], initial, start)
     booster = _train(settings | own_settings, data, params.trees, label)
     scorer = Scorer(_added(start, booster), table.columns, loss)

@@ -13,6 +13,7 @@ import numpy as np
 from wikined.learning.annotated import Annotated, Kind, Label
 from wikined.learning.name_habits import NameHabits
 from wikined.linking.documents import Document
+from wikined.linking.text import Text
 from wikined.linking.wikipedia.finding.words import Words
 from wikined.text import typography
 from wikined.text.titles import split_title
@@ -33,7 +34,9 @@ def complete(page: Document, habits: NameHabits) -> Annotated:
 class _Completion:
     def __init__(self, page: Document, habits: NameHabits) -> None:
         self._page, self._habits, self._text = page, habits, page.text
-        self._words = words = Words(habits.knowledge, page.text)
+        self._words = words = Words(
+            habits.knowledge, Text([page.text], habits.knowledge.vocabulary)
+        )
         self._labels: list[Label] = []
         self._taken = np.zeros(len(words), np.bool_)
         self._starts_person = np.zeros(len(words) + 1, np.bool_)
@@ -117,7 +120,9 @@ class _Completion:
             starts, _, spelt = tokenize(surface)
             if spelt and starts[0] == 0:
                 by_first_word[spelt[0]].append(surface)
-        for first, (start, word) in enumerate(zip(words.starts.tolist(), words.spelt, strict=True)):
+        for first, (start, word) in enumerate(
+            zip(words.starts.tolist(), words.text.spelt, strict=True)
+        ):
             for surface in by_first_word.get(word, ()):
                 if not self._taken[first] and text.startswith(surface, start):
                     label = Label(start, start + len(surface), *self._meanings[surface])
@@ -189,7 +194,7 @@ class _Completion:
 
     def _add(self, label: Label) -> None:
         words = self._words
-        first, last = words.token_range(np.array(label.start), np.array(label.end))
+        first, last = words.text.token_range(np.array(label.start), np.array(label.end))
         inside = slice(first, last + 1)
         self._labels.append(label)
         self._taken[inside] = True

@@ -5,7 +5,6 @@ varied, and with the spans that the finder sees in them.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -15,12 +14,15 @@ import pyarrow as pa
 from wikined.learning.annotated import Annotated, Kind, Label
 from wikined.learning.completion import complete
 from wikined.learning.name_habits import NameHabits
+from wikined.learning.reader import Example
 from wikined.learning.slips import Namesakes
 from wikined.learning.stored_documents import SCHEMA, read_rows, write_documents
+from wikined.learning.thinning import WikiReader
 from wikined.learning.variations import variations
 from wikined.linking.documents import Document
-from wikined.linking.passage_reader import PassageReader
-from wikined.linking.wikipedia.finding.finder import Finder
+from wikined.linking.spans import Found, find_mentions
+from wikined.linking.text import Text
+from wikined.linking.wikipedia.finding.finder import LearntFinder
 from wikined.store.batches import batched
 from wikined.store.parallel.shards import map_shards
 
@@ -37,20 +39,7 @@ _SCHEMA = (
 )
 
 
-@dataclass(frozen=True)
-class Example(Document):
-    """The spans at the places `unresolved` are only context: nobody knows what they mean.
-
-    A `thinned` example is read with some entities taken out of the knowledge base, or with its
-    mention's alias taken out of a catalogue. A catalogue also hides the labels of its `fold`.
-    """
-
-    unresolved: list[int] = field(default_factory=list)
-    thinned: bool = False
-    fold: int | None = None
-
-
-def make_examples(documents: list[Document], reader: PassageReader) -> list[Example]:
+def make_examples(documents: list[Document], reader: WikiReader) -> list[Example]:
     """The examples of a set, by split. A set without entities to train on gives none."""
     if not any(one.split == "train" and any(one.entities or ()) for one in documents):
         return []
@@ -73,20 +62,21 @@ def read_examples(path: Path) -> list[Example]:
     return [Example(**row) for row in read_rows(path)]
 
 
-def _running_text(reader: PassageReader, pages: list[Document]) -> list[Example]:
-    habits, finder = NameHabits(reader.knowledge), Finder(reader.knowledge)
-    namesakes = Namesakes(reader.knowledge)
+def _running_text(reader: WikiReader, pages: list[Document]) -> list[Example]:
+    habits, finder = NameHabits(reader.backend.knowledge), LearntFinder(reader.backend)
+    namesakes = Namesakes(reader.backend.knowledge)
     return [one for page in pages for one in _of_page(page, habits, finder, namesakes)]
 
 
 def _of_page(
-    page: Document, habits: NameHabits, finder: Finder, namesakes: Namesakes
+    page: Document, habits: NameHabits, finder: LearntFinder, namesakes: Namesakes
 ) -> Iterator[Example]:
     chance, is_train = Random(str(page.id)), page.split == "train"
     stories, sentences = _STORIES_AND_SENTENCES[page.split]
     for text in variations(complete(page, habits), habits, chance, stories, sentences):
         text = text if is_train else namesakes.put_into(text, chance)
-        labels = _mentions(text, finder, concepts=chance.random() < 0.5)
+        analysed = Text([text.text], habits.knowledge.vocabulary)
+        labels = _mentions(text, find_mentions(finder, analysed, chance.random() < 0.5)[0])
         if any(label.is_resolved for label in labels):
             yield Example(
                 page.id,
@@ -99,13 +89,13 @@ def _of_page(
             )
 
 
-def _mentions(text: Annotated, finder: Finder, concepts: bool) -> list[Label]:
+def _mentions(text: Annotated, spans: Found) -> list[Label]:
     """The labelled names, and what else the finder sees, with its label where it has one."""
     labels = text.of_kind(Kind.NAME)
     taken = bytearray(len(text.text))
     for start, end, *_ in labels:
         taken[start:end] = b"\1" * (end - start)
     linked = {label[:2]: label for label in text.of_kind(Kind.CONCEPT)}
-    found = (span for span in finder.find([text.text], concepts)[0] if taken.find(1, *span) < 0)
+    found = (span for span in spans if taken.find(1, *span) < 0)
     labels += [linked.get(span, Label(*span, Kind.UNKNOWN)) for span in found]
     return sorted(labels, key=lambda label: label[:2])

@@ -9,11 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wikined.learning.examples import Example
-from wikined.learning.thinning import passages_of
-from wikined.linking.features.sets import feature_rows, features_of
-from wikined.linking.passage import Rows
-from wikined.linking.passage_reader import Reader
+from wikined.learning.reader import Example, ExampleReader
+from wikined.linking.batch import Batch
 from wikined.linking.ranking.groups import Groups
 from wikined.store.arrays import Array, offsets_of
 from wikined.store.atomic import atomic_file
@@ -37,7 +34,7 @@ _KEYS = pa.schema(
 
 @dataclass(frozen=True)
 class FeatureTable:
-    """Rows in the order of the documents, their passages and their mentions."""
+    """Rows in the order of the documents, their batches and their mentions."""
 
     rows: Array
     document: Array
@@ -75,10 +72,15 @@ class FeatureTable:
 
 
 def write_features(
-    path: Path, reader: Reader[Any], documents: list[Example], columns: list[str] | None = None
+    path: Path,
+    reader: ExampleReader[Any],
+    documents: list[Example],
+    columns: list[str] | None = None,
 ) -> None:
     """Compute the labels and step one's features: these `columns`, or those of a new ranker."""
-    columns = columns or features_of(reader.recipe.features, reader.recipe.vectors)
+    columns = columns or reader.backend.features.of_set(
+        reader.recipe.features, reader.recipe.vectors
+    )
     shards = [(reader, columns, shard) for shard in document_shards(documents)]
     tables = filter(None, map_shards(_shard_table, shards, "features") if shards else ())
     first = next(tables, None)
@@ -118,37 +120,37 @@ def document_shards(documents: list[Example]) -> list[_Numbered]:
     )
 
 
-def _shard_table(shard: tuple[Reader[Any], list[str], _Numbered]) -> pa.Table | None:
+def _shard_table(shard: tuple[ExampleReader[Any], list[str], _Numbered]) -> pa.Table | None:
     reader, columns, documents = shard
     examples = [example for _, example in documents]
     tables = [
-        _table(passage, columns, documents[first:])
-        for first, passage in passages_of(reader, examples)
+        _table(batch, columns, reader.backend.features.rows(batch, columns), documents[first:])
+        for first, batch in reader.batches(examples)
     ]
     return pa.concat_tables(tables).combine_chunks() if tables else None
 
 
-def _table(passage: Rows, columns: list[str], documents: _Numbered) -> pa.Table:
+def _table(batch: Batch, columns: list[str], values: Array, documents: _Numbered) -> pa.Table:
     numbers, is_resolved, followed = [], [], []
     golds: list[str | None] = []
-    for section in passage.sections:
-        number, example = documents[section.document]
+    for section in batch.sections:
+        number, example = documents[section.stretch.number]
         gold = dict(enumerate(example.entities or ()))
         resolved = gold.keys() - example.unresolved
         numbers += [number] * len(section.members)
         is_resolved += [member in resolved for member in section.members]
         golds += map(gold.get, section.members)
         followed += [[gold[short] for short in shorts] for shorts in section.followers]
-    titles = np.array(passage.titles, object)[passage.slot]
-    is_gold = titles == passage.of_mentions(np.array(golds, object))
-    rows = zip(passage.groups.mention.tolist(), titles, strict=True)
+    titles = np.array(batch.titles, object)[batch.slot]
+    is_gold = titles == batch.of_mentions(np.array(golds, object))
+    rows = zip(batch.groups.mention.tolist(), titles, strict=True)
     keys = {
-        "document": passage.of_mentions(numbers),
-        "span": passage.of_mentions(passage.members),
-        "is_resolved": passage.of_mentions(is_resolved),
-        "has_gold": passage.of_mentions([title is not None for title in golds]),
+        "document": batch.of_mentions(numbers),
+        "span": batch.of_mentions(batch.members),
+        "is_resolved": batch.of_mentions(is_resolved),
+        "has_gold": batch.of_mentions([title is not None for title in golds]),
         "is_gold": is_gold,
         "right_answers": is_gold + np.array([followed[at].count(title) for at, title in rows]),
     }
-    features = dict(zip(columns, feature_rows(passage, columns).T, strict=True))
+    features = dict(zip(columns, values.T, strict=True))
     return pa.table({key.name: pa.array(keys[key.name], key.type) for key in _KEYS} | features)

@@ -8,6 +8,7 @@ from random import Random
 
 import numpy as np
 
+from wikined.kb.vocabulary import Vocabulary
 from wikined.learning.annotated import Annotated, Kind, Label
 from wikined.learning.boosting import fit_spans
 from wikined.learning.completion import complete
@@ -15,8 +16,17 @@ from wikined.learning.name_habits import NameHabits
 from wikined.learning.variations import variations
 from wikined.linking.cleaning import without_addresses
 from wikined.linking.documents import Document
+from wikined.linking.loader import wiki_backend
 from wikined.linking.ranking.forest import Forest
-from wikined.linking.wikipedia.finding.finder import FORESTS, VERSION, Finder, initial_log_odds
+from wikined.linking.recipe import WIKI_RECIPES
+from wikined.linking.spans import find_mentions
+from wikined.linking.text import Text
+from wikined.linking.wikipedia.finding.finder import (
+    FORESTS,
+    VERSION,
+    LearntFinder,
+    initial_log_odds,
+)
 from wikined.linking.wikipedia.finding.proposals import Proposals, propose
 from wikined.linking.wikipedia.finding.span_features import span_features
 from wikined.linking.wikipedia.finding.words import Words
@@ -59,8 +69,11 @@ def tune_finder(name: str, model: Path, documents: list[Document]) -> None:
     """Write the part `tuned_finders/NAME`: trees that a set's training documents add, if any."""
     documents = [one for one in documents if one.own_names is None][:_MOST_DOCUMENTS]
     # A base may have no wiki, or one from before finders were learnt.
-    finder = Finder(Knowledge(model)) if documents and has_part(model, "finder") else None
-    has_trees = finder is not None and _marks_most_names(documents, finder)
+    finder = None
+    if documents and has_part(model, "finder"):
+        backend = wiki_backend(model, WIKI_RECIPES["extended"])
+        finder = LearntFinder(backend)
+    has_trees = finder is not None and _marks_most_names(documents, finder, backend.vocabulary)
     sources = ["finder"] * has_trees
     with write_part(model, f"tuned_finders/{name}", sources, {"has_trees": has_trees}) as folder:
         if finder and has_trees:
@@ -76,12 +89,15 @@ def _fit(
     return fit_spans(table.rows[known], targets[known], initial[known], label, is_tuning)
 
 
-def _marks_most_names(documents: list[Document], finder: Finder) -> bool:
+def _marks_most_names(
+    documents: list[Document], finder: LearntFinder, vocabulary: Vocabulary
+) -> bool:
     """A set that marks one name a document, or only those with an entity, would teach silence."""
     sample = documents[:_SAMPLED_DOCUMENTS]
     if not sample or sample[0].candidates is not None:
         return False
-    found = sum(map(len, finder.find([document.text for document in sample], concepts=False)))
+    text = Text([document.text for document in sample], vocabulary)
+    found = sum(map(len, find_mentions(finder, text, concepts=False)))
     marked = sum(len(document.spans or ()) for document in sample)
     return marked > _LEAST_MARKED_SHARE * found
 
@@ -119,7 +135,7 @@ def _of_marked(model: Path, documents: list[Document]) -> list[SpanTable]:
 
 
 def _table(knowledge: Knowledge, text: Annotated) -> SpanTable:
-    words = Words(knowledge, without_addresses(text.text))
+    words = Words(knowledge, Text([without_addresses(text.text)], knowledge.vocabulary))
     spans = propose(words)
     features = span_features(words, spans)
     rows = np.stack(list(features.values()), axis=1, dtype=np.float32, casting="unsafe")
@@ -145,7 +161,7 @@ def _table(knowledge: Knowledge, text: Annotated) -> SpanTable:
 def _labelled(words: Words, spans: Proposals, labels: list[Label]) -> tuple[Array, Array]:
     """Which proposals have just the words of a label, and which words lie in one."""
     starts, ends = np.array([label[:2] for label in labels], np.int64).reshape(-1, 2).T
-    first, last = words.token_range(starts, ends)
+    first, last = words.text.token_range(starts, ends)
     first, last = first[first <= last], last[first <= last]
     opened, closed = (np.bincount(edge, minlength=len(words) + 1) for edge in (first, last + 1))
     exact = np.isin(np.arange(len(spans)), spans.rows_of(first, last))

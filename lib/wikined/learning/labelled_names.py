@@ -6,10 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from wikined.kb.entities import EntityTable
-from wikined.learning.examples import Example
 from wikined.learning.feature_table import FeatureTable
-from wikined.linking.labelled_names import FOLDER, MEANING
-from wikined.linking.mentions.listed import phrases_of
+from wikined.learning.reader import Example
+from wikined.linking.overrides import LABELLED_NAMES, MEANING, phrases_of
 from wikined.text.surfaces import LOWER, surface_key
 
 _LEAST_SHARE = 0.6
@@ -43,6 +42,6 @@ def write_labelled_names(
         if is_new and (entity := entities.find(title or "")) >= 0:
             meanings[key] = entity, share, key in in_lower_case
     if meanings:
-        phrases_of(list(meanings)).save(folder / FOLDER)
+        phrases_of(list(meanings)).save(folder / LABELLED_NAMES)
         rows = [meanings[key] for key in sorted(meanings, key=LOWER.hash)]
-        np.save(folder / FOLDER / "meanings.npy", np.array(rows, MEANING))
+        np.save(folder / LABELLED_NAMES / "meanings.npy", np.array(rows, MEANING))

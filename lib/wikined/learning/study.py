@@ -3,12 +3,12 @@
 import numpy as np
 
 from wikined.learning.boosting import fit_step
-from wikined.learning.examples import Example
 from wikined.learning.feature_table import FeatureTable
 from wikined.learning.rank_params import RankParams
+from wikined.learning.reader import Example
+from wikined.learning.thinning import WikiReader
 from wikined.learning.training import step_two_table
-from wikined.linking.features.declared import FEATURES, GROUPS
-from wikined.linking.passage_reader import PassageReader
+from wikined.linking.ranking.features import GROUPS
 from wikined.linking.ranking.ranker import Ranker
 from wikined.store.arrays import Array
 
@@ -17,7 +17,7 @@ Accuracies = dict[str, dict[str, float]]
 
 def study_features(
     ranker: Ranker,
-    reader: PassageReader,
+    reader: WikiReader,
     documents: list[Example],
     table: FeatureTable,
     params: RankParams,
@@ -26,12 +26,12 @@ def study_features(
     train = table.in_split(documents, "train")
     steps: dict[str, Accuracies] = {}
     added: list[str] = []
-    for group in GROUPS[:-1]:
-        if names := [name for name in table.columns if FEATURES[name].group == group]:
+    for group in list(GROUPS)[:-1]:
+        if names := [name for name in table.columns if ranker.features[name].group == group]:
             step = f"+{group}" if added else group
             added = added + names
             narrow = table.with_columns(added)
-            scorer, _ = fit_step(narrow, train, params, ranker.recipe.loss, step)
+            scorer, _ = fit_step(narrow, train, params, reader.backend.loss, step)
             steps[step] = accuracies(documents, table, scorer.score(narrow.rows))
     first = ranker.step_one.score(table.rows)
     steps["+coherence"] = accuracies(documents, table, first)

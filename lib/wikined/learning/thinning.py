@@ -3,51 +3,30 @@
 Their mentions then meet only namesakes, as those of anything new or little known do.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import cache, partial
-from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from wikined.learning.examples import Example
-from wikined.linking.catalogue.passage import CatalogueReader
-from wikined.linking.passage import Rows
-from wikined.linking.passage_reader import PassageReader, Reader
+from wikined.learning.reader import ExampleReader
+from wikined.linking.loader import wiki_backend
 from wikined.linking.recipe import Recipe
+from wikined.linking.wikipedia.backend import WikiBackend
 
 _REMOVED_SHARE = 0.5
 _MOST_LINKS = 30  # what has more is in any knowledge base
 
-
-def passages_of(reader: Reader[Any], examples: Sequence[Example]) -> Iterator[tuple[int, Rows]]:
-    """The examples' passages in order, each from the whole knowledge base or the thinned one.
-
-    With each comes the number of the example that its sections count their documents from.
-    """
-    first = 0
-    for own, alike in groupby(examples, partial(_reader_of, reader)):
-        run = list(alike)
-        yield from ((first, passage) for passage in own.passages(run))
-        first += len(run)
+WikiReader = ExampleReader[WikiBackend]
 
 
-def _reader_of(reader: Reader[Any], example: Example) -> Reader[Any]:
-    if isinstance(reader, CatalogueReader):
-        return _hiding(reader, example.fold, example.thinned)
-    return _thinned(reader.model, reader.recipe) if example.thinned else reader
+def wiki_reader(model: Path, recipe: Recipe) -> WikiReader:
+    """The reader of a wiki's examples."""
+    return ExampleReader(_open_wiki, model, recipe)
 
 
-@cache
-def _hiding(reader: CatalogueReader, fold: int | None, alias: bool) -> CatalogueReader:
-    return CatalogueReader(reader.model, reader.recipe, fold, alias)
-
-
-@cache
-def _thinned(model: Path, recipe: Recipe) -> PassageReader:
-    reader = PassageReader(model, recipe)
-    dictionary = reader.knowledge.dictionary
-    is_drawn = np.random.default_rng(0).random(len(dictionary.entity_counts)) < _REMOVED_SHARE
-    dictionary.hide(is_drawn & (dictionary.entity_counts <= _MOST_LINKS))
-    return reader
+def _open_wiki(model: Path, recipe: Recipe, thinned: bool, fold: int | None) -> WikiBackend:
+    backend = wiki_backend(model, recipe)
+    if thinned:
+        dictionary = backend.knowledge.dictionary
+        is_drawn = np.random.default_rng(0).random(len(dictionary.entity_counts)) < _REMOVED_SHARE
+        dictionary.hide(is_drawn & (dictionary.entity_counts <= _MOST_LINKS))
+    return backend

@@ -8,16 +8,14 @@ from typing import Any
 import numpy as np
 
 from wikined.learning.boosting import fit_confidence, fit_step, no_trees
-from wikined.learning.examples import Example
 from wikined.learning.feature_table import FeatureTable, document_shards
 from wikined.learning.labelled_names import write_labelled_names
 from wikined.learning.rank_params import RankParams
-from wikined.learning.thinning import passages_of
-from wikined.linking.features.sets import feature_rows, features_of, is_stepwise
-from wikined.linking.passage_reader import PassageReader, Reader
+from wikined.learning.reader import Example, ExampleReader
+from wikined.learning.thinning import WikiReader
 from wikined.linking.ranking.forest import Forest
+from wikined.linking.ranking.losses import Loss
 from wikined.linking.ranking.ranker import DEFAULT_RANKER, FORESTS, Ranker, winner_rows
-from wikined.linking.ranking.scorer import initial_confidence
 from wikined.linking.recipe import Recipe
 from wikined.linking.wikipedia.knowledge import PARTS
 from wikined.store.arrays import Array
@@ -31,7 +29,7 @@ _TRUST_IN_COMPLETION = (0.05, 0.85)  # how often a link is right that differs fr
 
 
 @dataclass(frozen=True)
-class Trained:
+class FittedRanker:
     """A ranker's three forests, and each feature's share of the gain."""
 
     forests: tuple[Forest, Forest, Forest]
@@ -47,16 +45,15 @@ class Trained:
         return {"recipe": asdict(recipe), "features": self.gains}
 
 
-def untrained(recipe: Recipe) -> Trained:
+def untrained(columns: list[str]) -> FittedRanker:
     """Trees that add nothing to the recipe's initial scores."""
-    columns = features_of(recipe.features)
     step, confidence = no_trees(len(columns)), no_trees(len(columns) + 2)
-    return Trained((step, step, confidence), dict.fromkeys(columns, 0.0))
+    return FittedRanker((step, step, confidence), dict.fromkeys(columns, 0.0))
 
 
 def train_ranker(
     name: str,
-    reader: PassageReader,
+    reader: WikiReader,
     documents: list[Example],
     table: FeatureTable,
     params: RankParams,
@@ -76,8 +73,8 @@ def train_ranker(
     sources = [*PARTS, *filter(partial(has_part, reader.model), ("usage", "types", "finder"))]
     with write_part(reader.model, part, sources, trained.facts(reader.recipe)) as folder:
         trained.save(folder)
-        if reader.recipe.readings != "as written":
-            write_labelled_names(folder, reader.knowledge.entities, documents, table)
+        if reader.backend.reads_names:
+            write_labelled_names(folder, reader.backend.knowledge.entities, documents, table)
 
 
 def write_borrowed_ranker(model: Path, name: str) -> None:
@@ -87,12 +84,12 @@ def write_borrowed_ranker(model: Path, name: str) -> None:
 
 
 def fit_ranker(
-    reader: Reader[Any],
+    reader: ExampleReader[Any],
     documents: list[Example],
     table: FeatureTable,
     params: RankParams,
     start: Ranker | None = None,
-) -> Trained:
+) -> FittedRanker:
     """Fit both steps and the confidence. Test documents, which come last, take no part."""
     documents = [document for document in documents if document.split != "test"]
     table = table.first_rows(int(np.searchsorted(table.document, len(documents))))
@@ -103,14 +100,14 @@ def fit_ranker(
         held_out = table.document % 10 == 9
         train = ~held_out if table.is_gold[~held_out].any() else train
 
-    recipe = reader.recipe
-    one, two = (start.step_one.forest, start.step_two.forest) if start else (None, None)
-    step_one, _ = fit_step(table, train, params, recipe.loss, "step one", one)
+    recipe, loss = reader.recipe, reader.backend.loss
+    first, second = (start.step_one.forest, start.step_two.forest) if start else (None, None)
+    step_one, _ = fit_step(table, train, params, loss, "step one", first)
     scores = step_one.score(table.rows)
     if recipe.out_of_fold:
-        _score_out_of_fold(table, train, params, recipe.loss, one, scores)
+        _score_out_of_fold(table, train, params, loss, first, scores)
     table = step_two_table(reader, documents, table, scores)
-    step_two, gains = fit_step(table, train, params, recipe.loss, "step two", two)
+    step_two, gains = fit_step(table, train, params, loss, "step two", second)
 
     judged = (held_out if (held_out & table.is_resolved).any() else train) & table.is_resolved
     groups, rows = table.subset(judged), table.rows[judged]
@@ -119,20 +116,20 @@ def fit_ranker(
     is_running_text = table.in_split(documents, "confidence")[judged][groups.winners(scores)]
     correct = np.where(is_running_text, np.clip(correct, *_TRUST_IN_COMPLETION), correct)
     winners = winner_rows(groups, rows, scores)
-    initial = initial_confidence(winners, table.columns, recipe.loss)
+    initial = loss.initial_confidence(winners, table.columns)
     confidence = fit_confidence(
         winners, correct, params.seed, initial, start.confidence if start else None
     )
 
     shares = dict(zip(table.columns, (gains / (gains.sum() or 1)).tolist(), strict=True))
-    return Trained((step_one.forest, step_two.forest, confidence), shares)
+    return FittedRanker((step_one.forest, step_two.forest, confidence), shares)
 
 
 def step_two_table(
-    reader: Reader[Any], documents: list[Example], table: FeatureTable, scores: Array
+    reader: ExampleReader[Any], documents: list[Example], table: FeatureTable, scores: Array
 ) -> FeatureTable:
     """The table, with the coherence that follows from step one's scores."""
-    stepwise = [name for name in table.columns if is_stepwise(name)]
+    stepwise = reader.backend.features.stepwise(table.columns)
     shards = []
     for shard in document_shards(documents):
         start, end = np.searchsorted(table.document, [shard[0][0], shard[-1][0] + 1])
@@ -143,12 +140,12 @@ def step_two_table(
     return replace(table, rows=rows)
 
 
-def _coherence(shard: tuple[Reader[Any], list[Example], list[str], Array]) -> list[Array]:
+def _coherence(shard: tuple[ExampleReader[Any], list[Example], list[str], Array]) -> list[Array]:
     reader, documents, columns, scores = shard
     blocks = []
-    for _, passage in passages_of(reader, documents):
-        own, scores = np.split(scores, [len(passage.slot)])
-        blocks.append(feature_rows(passage, columns, own))
+    for _, batch in reader.batches(documents):
+        of_batch, scores = np.split(scores, [len(batch.slot)])
+        blocks.append(reader.backend.features.rows(batch, columns, of_batch))
     return blocks
 
 
@@ -156,7 +153,7 @@ def _score_out_of_fold(
     table: FeatureTable,
     train: Array,
     params: RankParams,
-    loss: str,
+    loss: Loss,
     start: Forest | None,
     scores: Array,
 ) -> None:

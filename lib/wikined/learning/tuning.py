@@ -8,10 +8,11 @@ from wikined.learning.examples import make_examples
 from wikined.learning.feature_table import read_features, write_features
 from wikined.learning.finder_training import tune_finder
 from wikined.learning.rank_params import RankParams
+from wikined.learning.thinning import wiki_reader
 from wikined.learning.training import train_ranker, write_borrowed_ranker
 from wikined.linking.documents import Document
-from wikined.linking.passage_reader import PassageReader
-from wikined.linking.ranking.ranker import DEFAULT_RANKER, Ranker
+from wikined.linking.loader import recipe_of
+from wikined.linking.ranking.ranker import DEFAULT_RANKER, Ranker, ranker_part
 from wikined.store.parts import has_part
 
 
@@ -29,8 +30,9 @@ def tune_base(name: str, model: Path, documents: list[Document], params: RankPar
     if not teaches:
         write_borrowed_ranker(model, name)
         return
-    start = Ranker.named(model, DEFAULT_RANKER)
-    reader = PassageReader(model, start.recipe)
+    part = ranker_part(model, DEFAULT_RANKER)
+    reader = wiki_reader(model, recipe_of(part))
+    start = Ranker(part, reader.backend)
     examples = make_examples(documents, reader)
     with TemporaryDirectory(dir=model.parent, prefix=".") as scratch:
         write_features(Path(scratch) / "features.parquet", reader, examples, start.columns)

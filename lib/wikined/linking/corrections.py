@@ -1,16 +1,22 @@
-"""A user's corrections: a small table that blocks, forces or limits links without a build."""
+"""A user's corrections: a small table that blocks, forces or limits links without a build.
 
-from collections.abc import Callable
-from functools import partial
+A line holds for every spelling that a back end takes for its name, and for that name's short forms.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from wikined.linking.layer import Ranked, identity, put_first
-from wikined.linking.mentions.listed import add_listed, phrases_of
-from wikined.linking.mentions.whole_text import Found
-from wikined.linking.results import Candidate
+from wikined.linking.backend import Backend
+from wikined.linking.choices import Choice, Ranked, put_first
+from wikined.linking.overrides import ForcedNames, phrases_of
+from wikined.linking.spans import Found
+from wikined.linking.text import Text
 from wikined.store.errors import InputError
 from wikined.store.records import Record, read_records
+from wikined.store.remembered import CACHED_SURFACES
 from wikined.text.matching import LONGEST_MATCH
 from wikined.text.surfaces import cased_key, surface_key
 
@@ -21,90 +27,119 @@ _ACTIONS = {
     "only": "an entity and no name",
 }
 
-_Identity = tuple[str | None, ...]
-
 
 class _Rule(NamedTuple):
     name: str
-    entity: Candidate | None
+    entity: Choice | None
+
+
+_Rules = dict[str, list[_Rule]]  # by the `surface_key` of their names
 
 
 class Corrections:
-    """`look_up` gives the entity of a title or id as a sure candidate, or raises InputError."""
+    """The table at `path`, for a model with these back ends."""
 
-    def __init__(self, path: Path | None, look_up: Callable[[str], Candidate]) -> None:
-        self._blocked_entities: set[_Identity] = set()
-        self._only: set[_Identity] = set()
-        self._blocks: dict[str, list[_Rule]] = {}
-        self._forces: dict[str, list[_Rule]] = {}
-        for record in read_records(path, ["action"], file_format="csv") if path else ():
+    def __init__(self, path: Path, backends: Sequence[Backend]) -> None:
+        self._backends = backends
+        self._spellings = lru_cache(CACHED_SURFACES)(self._spellings_of)
+        self._blocked_entities: set[object] = set()
+        self._only: set[object] = set()
+        self._blocks: _Rules = defaultdict(list)
+        self._forces: _Rules = defaultdict(list)
+        for record in read_records(path, ["action"], file_format="csv"):
             try:
-                self._add(record, look_up)
+                self._add(*_checked_line(record))
             except InputError as error:
                 raise record.fault(error) from None
-        self.is_empty = not (self._blocked_entities or self._only or self._blocks or self._forces)
-        self._phrases = phrases_of(list(self._forces)) if self._forces else None
+        self._forced = ForcedNames(phrases_of(list(self._forces)), self._meaning)
+        # A line for the very spelling comes first, so these are added after all lines.
+        for rules in (self._blocks, self._forces):
+            for rule in [rule for alike in rules.values() for rule in alike]:
+                for name in self._spellings(rule.name)[1:]:
+                    rules[surface_key(name)].append(_Rule(cased_key(name), rule.entity))
 
-    def _add(self, record: Record, look_up: Callable[[str], Candidate]) -> None:
-        action, name, title = (record.fields.get(column, "").strip() for column in _COLUMNS)
-        if lacking := [column for column in _COLUMNS if column not in record.fields]:
-            # Under a misnamed column, "block this pair" would be read as "block this name".
-            for column in (one for one, cell in record.fields.items() if cell.strip()):
-                if column not in _COLUMNS:
-                    raise InputError(f'there is a column "{column}", but none named "{lacking[0]}"')
-        if (action := action.lower()) not in _ACTIONS:
-            raise InputError(f"the action must be block, force or only, not {action!r}")
-        fits = {"block": name or title, "force": name and title, "only": title and not name}
-        if not fits[action]:
-            raise InputError(f"{action} takes {_ACTIONS[action]}")
-        if len(name) > LONGEST_MATCH:
-            raise InputError(f"a name may have at most {LONGEST_MATCH} characters")
-        entity = look_up(title) if title else None
+    def added_to(self, text: Text, found: Sequence[Found]) -> list[Found]:
+        """The mentions of each text, with the forced names."""
+        return self._forced.added_to(text, found) if self._forces else list(found)
+
+    def is_blocked(self, written: str, choices: Ranked) -> bool:
+        """Whether a mention is linked to nothing at all."""
+        names = self._names(written, choices)
+        is_blocked = any(rule.entity is None for rule in _fitting(self._blocks, names))
+        return is_blocked and not _fitting(self._forces, names)
+
+    def apply(self, written: str, choices: Ranked) -> tuple[Ranked, Ranked]:
+        """A mention's candidates after any forced one, and those of them that are allowed."""
+        names = self._names(written, choices)
+        forced = [rule.entity for rule in _fitting(self._forces, names)[:1] if rule.entity]
+        blocks = {rule.entity and rule.entity.key for rule in _fitting(self._blocks, names)}
+        choices = put_first(forced, choices) if forced else choices
+
+        def is_allowed(key: object) -> bool:
+            is_blocked = None in blocks or key in blocks or key in self._blocked_entities
+            return not is_blocked and (not self._only or key in self._only)
+
+        return choices, [c for c in choices if is_allowed(c.key) or c in forced]
+
+    def _add(self, action: str, name: str, title: str) -> None:
+        entity = self._entity(title) if title else None
         if entity and not name:
-            (self._only if action == "only" else self._blocked_entities).add(identity(entity))
+            (self._only if action == "only" else self._blocked_entities).add(entity.key)
             return
         rule = _Rule(cased_key(name), entity)
-        rules = (self._forces if action == "force" else self._blocks).setdefault(
-            surface_key(name), []
-        )
-        if action == "force" and any(one.name == rule.name and one != rule for one in rules):
+        alike = (self._forces if action == "force" else self._blocks)[surface_key(name)]
+        if action == "force" and any(other.name == rule.name and other != rule for other in alike):
             raise InputError(f"an earlier line forces {name!r} to another entity")
-        rules.append(rule)
+        alike.append(rule)
 
-    def correct_found(self, text: str, found: Found) -> Found:
-        """With each forced name, unless it lies in a longer mention, and without blocked ones."""
-        if self._phrases:
-            found = add_listed(text, found, self._phrases, partial(_rules, self._forces))
-        if not self._blocks:
-            return found
-        return {
-            span: kind for span, kind in found.items() if not self._blocks_all(text[slice(*span)])
-        }
+    def _entity(self, name: str) -> Choice:
+        for backend in self._backends:
+            if (entity := backend.find_entity(name)) >= 0:
+                return Choice(backend, entity, 1.0)
+        near = [title for backend in self._backends for title in backend.near_titles(name)]
+        hint = f"; did you mean {near[0]!r}?" if near else ""
+        raise InputError(f"the model has no entity {name!r}{hint}")
 
-    def forced(self, name: str, candidates: Ranked) -> Ranked:
-        """The candidates, after the entity that the name is forced to."""
-        entities = [rule.entity for rule in _rules(self._forces, name) if rule.entity]
-        return put_first((entities[0],), candidates) if entities else candidates
+    def _meaning(self, written: str) -> Choice | None:
+        return next((rule.entity for rule in _fitting(self._forces, [written])), None)
 
-    def allows(self, name: str, candidate: Candidate) -> bool:
-        """Whether the name may be linked to this entity."""
-        own = identity(candidate)
-        if any(one.entity and identity(one.entity) == own for one in _rules(self._forces, name)):
-            return True
-        blocks = _rules(self._blocks, name)
-        if any(one.entity is None or identity(one.entity) == own for one in blocks):
-            return False
-        return own not in self._blocked_entities and (not self._only or own in self._only)
+    def _names(self, written: str, choices: Ranked) -> list[str]:
+        """What a mention is written as, and what it is read as."""
+        if not self._blocks and not self._forces:
+            return []
+        looked_up = self._spellings(choices[0].name) if choices and choices[0].name else []
+        return self._spellings(written) + looked_up
 
-    def _blocks_all(self, name: str) -> bool:
-        is_blocked = any(rule.entity is None for rule in _rules(self._blocks, name))
-        return is_blocked and not _rules(self._forces, name)
+    def _spellings_of(self, written: str) -> list[str]:
+        if len(written) > LONGEST_MATCH:
+            return []
+        read_as = (name for backend in self._backends for name in backend.read_as(written))
+        return list(dict.fromkeys([written, *read_as]))
 
 
-def _rules(by_key: dict[str, list[_Rule]], written: str) -> list[_Rule]:
+def _checked_line(record: Record) -> tuple[str, str, str]:
+    """The action, the name and the entity of a line."""
+    action, name, title = (record.fields.get(column, "").strip() for column in _COLUMNS)
+    lacking = [column for column in _COLUMNS if column not in record.fields]
+    strange = [key for key, cell in record.fields.items() if cell.strip() and key not in _COLUMNS]
+    # Under a misnamed column, "block this pair" would be read as "block this name".
+    if lacking and strange:
+        raise InputError(f'there is a column "{strange[0]}", but none named "{lacking[0]}"')
+    if (action := action.lower()) not in _ACTIONS:
+        raise InputError(f"the action must be block, force or only, not {action!r}")
+    fits = {"block": name or title, "force": name and title, "only": title and not name}
+    if not fits[action]:
+        raise InputError(f"{action} takes {_ACTIONS[action]}")
+    if len(name) > LONGEST_MATCH:
+        raise InputError(f"a name may have at most {LONGEST_MATCH} characters")
+    return action, name, title
+
+
+def _fitting(rules: _Rules, names: Sequence[str]) -> list[_Rule]:
     """A rule in lower case fits any case; one with capitals fits them, or all capitals."""
-    if not by_key or len(written) > LONGEST_MATCH:
-        return []
-    rules, cased = by_key.get(surface_key(written), []), cased_key(written)
-    fitting = [one for one in rules if one.name == cased or one.name.islower() or cased.isupper()]
-    return sorted(fitting, key=lambda rule: rule.name != cased)
+    fitting: list[_Rule] = []
+    for name in names if rules else ():
+        alike, cased = rules.get(surface_key(name), []), cased_key(name)
+        fitting += [rule for rule in alike if rule.name == cased]
+        fitting += [rule for rule in alike if rule.name.islower() or cased.isupper()]
+    return fitting

@@ -1,12 +1,13 @@
 """The public linker."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
-from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, SupportsFloat
 
+from wikined.linking.backend import ENTITY_FIELDS
+from wikined.linking.choices import Ranked, scaled
 from wikined.linking.corrections import Corrections
 from wikined.linking.documents import Document, Span
 from wikined.linking.given import (
@@ -16,18 +17,18 @@ from wikined.linking.given import (
     checked_spans,
     checked_types,
 )
-from wikined.linking.layer import Ranked, scaled
-from wikined.linking.layers import Layers
+from wikined.linking.loader import open_model
 from wikined.linking.ranking.ranker import DEFAULT_RANKER
-from wikined.linking.results import Candidate, Explanation, Mention, deferring
-from wikined.store.damage import DamageGuard, guarded
+from wikined.linking.results import Explanation, Mention, deferring
+from wikined.linking.spans import Found
+from wikined.linking.text import Text
 from wikined.store.errors import InputError
 
 DEFAULT_THRESHOLD = 0.35
 MENTIONS = ("all", "names")
 _LEAST_LEFT = 0.01
 _BATCH_CHARACTERS = 250_000
-_NO_ENTITY = Candidate(None, 0.0, 0.0, 0, None, None, None)  # type: ignore[arg-type]
+_NO_ENTITY = dict.fromkeys(ENTITY_FIELDS)
 
 Spans = Iterable[Sequence[int]]
 CandidateLists = Sequence[Sequence[str | tuple[str, int | None]]]
@@ -62,16 +63,16 @@ class Linker:
             ranker=ranker,
             corrections=table and table.absolute(),
         )
-        self._guard = DamageGuard(Path(model))
-        with self._guard:
-            self._layers = Layers(Path(model), ranker)
-            self._corrections = Corrections(table, self._layers.look_up)
+        self._engine = open_model(Path(model), ranker)
+        backends = [engine.backend for engine in self._engine.engines]
+        self._vocabulary = backends[-1].vocabulary
+        self._type_names = [*dict.fromkeys(name for back in backends for name in back.type_names)]
+        self._corrections = table and Corrections(table, backends)
 
     def __reduce__(self) -> tuple[Callable[[], "Linker"], tuple[()]]:
         # Another process maps the model again, rather than receive a copy of it.
         return self._reopen, ()
 
-    @guarded
     def link(
         self,
         text: str,
@@ -116,11 +117,8 @@ class Linker:
         options = self._options(threshold, mentions, unlinked, types)
         in_batches = isinstance(texts, Sized) if read_ahead is None else read_ahead
         for batch in checked_batches(texts, _BATCH_CHARACTERS if in_batches else 0):
-            with self._guard:
-                answers = self._link(batch, options)
-            yield from answers
+            yield from self._link(batch, options)
 
-    @guarded
     def explain(
         self,
         text: str,
@@ -141,61 +139,60 @@ class Linker:
             raise InputError(f"the threshold must be from 0 to 1, not {threshold!r}")
         if mentions not in MENTIONS:
             raise InputError(f"mentions must be 'all' or 'names', not {mentions!r}")
-        allowed = checked_types(types, self._layers.type_names)
+        allowed = checked_types(types, self._type_names)
         return _Options(threshold, mentions == "all", unlinked, allowed)
 
     def _link(self, given: list[Given], options: _Options) -> list[list[Mention]]:
-        documents, names = self._documents(given, options)
-        linked = []
-        for one, document, ranked, is_name in zip(
-            given, documents, self._layers.rank(documents), names, strict=True
-        ):
-            answers = self._answers(one, document, ranked, options)
-            if one.spans is None:
-                pairs = zip(answers, is_name, strict=True)
-                answers = [
-                    a for a, name in pairs if a.entity is not None or (options.unlinked and name)
-                ]
-            linked.append(answers)
-        return linked
+        """The way of every text: analyse, find, look up and score, decide."""
+        text = Text([source.text for source in given], self._vocabulary)
+        found = self._find(text, given, options.concepts)
+        documents = list(map(_document, given, found))
+        ranked = self._engine.rank(text, documents)
+        return list(map(partial(self._decide, options), given, found, ranked))
 
-    def _documents(
-        self, given: list[Given], options: _Options
-    ) -> tuple[list[Document], list[list[bool]]]:
-        """The documents with their given or found spans, and which of the found ones are names."""
-        raw = [one.text for one in given if one.spans is None]
-        in_raw = iter(self._layers.find(raw, options.concepts) if raw else ())
-        documents, names = [], []
-        for one in given:
-            is_raw = one.spans is None
-            found = self._corrections.correct_found(one.written, next(in_raw)) if is_raw else {}
-            documents.append(Document("", one.text, list(one.spans or found), None, one.candidates))
-            names.append(list(found.values()))
-        return documents, names
+    def _find(self, text: Text, given: list[Given], concepts: bool) -> list[Found]:
+        """The mentions of each text that came without spans."""
+        found: list[Found] = [{} for _ in given]
+        if raw := [number for number, source in enumerate(given) if source.spans is None]:
+            text = text.part(list(map(text.whole, raw)))
+            in_raw = self._engine.find(text, concepts)
+            if self._corrections:
+                in_raw = self._corrections.added_to(text, in_raw)
+            for number, mentions in zip(raw, in_raw, strict=True):
+                found[number] = mentions
+        return found
 
-    def _answers(
-        self, given: Given, document: Document, candidates: list[Ranked], options: _Options
+    def _decide(
+        self, options: _Options, given: Given, found: Found, ranked: list[Ranked]
     ) -> list[Mention]:
-        answers, text = [], given.written
-        for span, ranked in zip(document.spans or [], candidates, strict=True):
-            if options.types is not None or not self._corrections.is_empty:
-                is_given = given.spans is not None
-                ranked = self._allowed(text[slice(*span)], ranked, options.types, is_given)
-            answers.append(_mention(text, span, ranked, options.threshold))
+        """An answer for each given span, or else the found mentions that are wanted."""
+        answers = []
+        for span, choices in zip(given.spans or found, ranked, strict=True):
+            mention, _ = self._answer(given, span, choices, options)
+            is_wanted = given.spans is not None or mention.entity is not None
+            if not is_wanted and options.unlinked and found[span]:
+                corrections = self._corrections
+                is_wanted = not (corrections and corrections.is_blocked(mention.text, choices))
+            if is_wanted:
+                answers.append(mention)
         return answers
 
-    def _allowed(
-        self, name: str, ranked: Ranked, types: frozenset[str] | None, is_given: bool
-    ) -> Ranked:
-        """The candidates that the types and the corrections leave."""
-        ranked = self._corrections.forced(name, ranked)
-        typed = tuple(one for one in ranked if types is None or (one.type or "").lower() in types)
-        kept = tuple(one for one in typed if self._corrections.allows(name, one))
-        # What was ruled out is shared among the rest, unless that would only be a guess at the type
-        # of a name that was found.
-        before = ranked if is_given else typed
-        freed = sum(one.confidence for one in before) - sum(one.confidence for one in kept)
-        return scaled(kept, 1 / max(1 - freed, _LEAST_LEFT)) if len(kept) < len(before) else kept
+    def _answer(
+        self, given: Given, span: Span, choices: Ranked, options: _Options
+    ) -> tuple[Mention, Ranked]:
+        """One mention, and the candidates that the corrections and the types leave it."""
+        written = given.written[slice(*span)]
+        kept = choices
+        if self._corrections:
+            choices, kept = self._corrections.apply(written, choices)
+        if options.types is not None:
+            kept = _of_types(kept, options.types)
+            # To share out what the types ruled out would be a guess at a found name's type.
+            choices = choices if given.spans is not None else _of_types(choices, options.types)
+        if len(kept) < len(choices):
+            freed = sum(c.confidence for c in choices) - sum(c.confidence for c in kept)
+            kept = scaled(kept, 1 / max(1 - freed, _LEAST_LEFT))
+        return _mention(written, span, kept, options.threshold), kept
 
 
 def explain_spans(
@@ -207,36 +204,36 @@ def explain_spans(
     types: Types,
 ) -> list[Explanation]:
     """`Linker.explain` for each of the `wanted` spans, in time linear in the text."""
-    with linker._guard:
-        options = linker._options(None, mentions, False, types)
-        given = checked_document(text, spans)
-        [document], _ = linker._documents([given], options)
-        among, asked = document.spans or [], checked_spans(text, wanted)
-        known = set(among)
-        among += [span for span in dict.fromkeys(asked) if span not in known]
-        document = replace(document, spans=among)
-        answers = linker._answers(given, document, linker._layers.rank([document])[0], options)
-        places = {span: place for place, span in reversed(list(enumerate(among)))}
-        explained = linker._layers.explain(document, {places[s]: answers[places[s]] for s in asked})
-        return [explained[places[span]] for span in asked]
+    options = linker._options(None, mentions, False, types)
+    given, asked = checked_document(text, spans), checked_spans(text, wanted)
+    analysed = Text([given.text], linker._vocabulary)
+    among = list(given.spans or linker._find(analysed, [given], options.concepts)[0])
+    known = set(among)
+    among += [span for span in dict.fromkeys(asked) if span not in known]
+    document = Document("", given.text, among)
+    [ranked] = linker._engine.rank(analysed, [document])
+    places = {span: place for place, span in reversed(list(enumerate(among)))}
+    answers = {places[s]: linker._answer(given, s, ranked[places[s]], options) for s in asked}
+    explained = {
+        place: Explanation(mention, 0.0, 0.0, (), (), ()) for place, (mention, _) in answers.items()
+    }
+    for engine in linker._engine.engines:
+        explained |= engine.explain(analysed, document, answers)
+    return [explained[places[span]] for span in asked]
 
 
-def _mention(text: str, span: Span, ranked: Ranked, threshold: float) -> Mention:
-    start, end = span
-    best = ranked[0] if ranked else _NO_ENTITY
-    link = best if best.confidence >= threshold else _NO_ENTITY
-    mention = Mention(
-        start=start,
-        end=end,
-        text=text[start:end],
-        entity=link.entity,
-        confidence=best.confidence,
-        page_id=link.page_id,
-        url=link.url,
-        wikidata_id=link.wikidata_id,
-        candidates=(),
-        type=link.type,
-        description=link.description,
-        entity_id=link.entity_id,
+def _document(given: Given, found: Found) -> Document:
+    return Document("", given.text, list(given.spans or found), None, given.candidates)
+
+
+def _of_types(choices: Ranked, types: frozenset[str]) -> Ranked:
+    return [choice for choice in choices if (choice.fields()["type"] or "").lower() in types]
+
+
+def _mention(written: str, span: Span, choices: Ranked, threshold: float) -> Mention:
+    best = choices[0] if choices else None
+    confidence = best.confidence if best else 0.0
+    fields = best.fields() if best and confidence >= threshold else _NO_ENTITY
+    return deferring(
+        Mention(*span, written, confidence=confidence, candidates=(), **fields), choices
     )
-    return deferring(mention, ranked)

@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+if TYPE_CHECKING:
+    from wikined.linking.choices import Choice
+
 
 class _Result:
     __slots__ = ()
@@ -26,12 +29,12 @@ class _Deferring(_Result):
         def __getattr__(self, name):
             if name != "candidates":
                 raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
-            object.__setattr__(self, name, tuple(self._deferred))
+            object.__setattr__(self, name, tuple(c.candidate() for c in self._deferred))
             return self.candidates
 
 
-def deferring(mention: "Mention", candidates: Iterable["Candidate"]) -> "Mention":
-    """The mention, which makes a tuple of these candidates when they are first read."""
+def deferring(mention: "Mention", candidates: Iterable["Choice"]) -> "Mention":
+    """The mention, which describes these candidates when they are first read."""
     object.__setattr__(mention, "_deferred", candidates)
     object.__delattr__(mention, "candidates")
     return mention
@@ -122,6 +125,9 @@ class Pull(_Result):
 
     name: str
     pull: float
+
+
+Pulls = tuple[Pull, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from wikined.linking.documents import Document, ListedCandidate, Span
+from wikined.linking.text import Stretch
 
 MAX_MENTIONS = 500
 MAX_CHARACTERS = 100_000
@@ -17,8 +18,7 @@ class Section(NamedTuple):
     forms. A full form that is not one of the spans has a place after theirs.
     """
 
-    document: int
-    text: str
+    stretch: Stretch
     spans: list[Span]
     candidates: list[list[ListedCandidate]] | None
     members: list[int]
@@ -49,8 +49,7 @@ def sections(number: int, document: Document, follows: Mapping[int, Span]) -> It
         start = max(min(before, firsts[place]), firsts[place] - MAX_CHARACTERS)
         end = min(max(after, lasts[place]), lasts[place] + MAX_CHARACTERS)
         yield Section(
-            document=number,
-            text=document.text[start:end],
+            stretch=Stretch(number, start, end),
             spans=[(spans[index][0] - start, spans[index][1] - start) for index in run],
             candidates=None if listed is None else [listed[index] for index in run],
             members=run,

@@ -59,14 +59,14 @@ def _start_of_full_form(text: str, end: int, short: str) -> int | None:
     return None
 
 
-def with_short_forms(
+def uses_of_short_forms(
     texts: Sequence[str], found: Sequence[dict[Span, bool]], shortened: Shortened
 ) -> list[dict[Span, bool]]:
-    """Add each use of a found mention's surname, defined abbreviation or form like "S. aureus"."""
+    """Each use of a found mention's surname, defined abbreviation or form like "S. aureus"."""
     pairs = list(map(_last_words, texts, found))
     accepted = shortened(chain.from_iterable(pairs))
-    surnames = ({last for _, last in own & accepted} for own in pairs)
-    return list(map(_with_short_forms, texts, found, surnames))
+    surnames = ({last for _, last in of_text & accepted} for of_text in pairs)
+    return list(map(_uses, texts, found, surnames))
 
 
 def _last_words(text: str, found: dict[Span, bool]) -> set[Shortening]:
@@ -76,7 +76,7 @@ def _last_words(text: str, found: dict[Span, bool]) -> set[Shortening]:
     }
 
 
-def _with_short_forms(text: str, found: dict[Span, bool], surnames: set[str]) -> dict[Span, bool]:
+def _uses(text: str, found: dict[Span, bool], surnames: set[str]) -> dict[Span, bool]:
     shorts = surnames | set(map(str.upper, surnames))
     if defined := defined_abbreviations(text):
         ends = {end for _, end in found}
@@ -92,16 +92,7 @@ def _with_short_forms(text: str, found: dict[Span, bool], surnames: set[str]) ->
         for match in _INITIAL_AND_WORD.finditer(text, initial.start() - 1):
             if (key := f"{match[1]} {match[2]}".lower()) in initialled:
                 added[match.span()] = initialled[key]
-    return merged(found, added) if added else found
-
-
-def merged(found: dict[Span, bool], added: dict[Span, bool]) -> dict[Span, bool]:
-    """Of two spans that overlap, the one that starts first stays, or else the longer."""
-    every, kept, reached = added | found, {}, 0
-    for start, end in sorted(every, key=lambda span: (span[0], -span[1])):
-        if start >= reached:
-            kept[start, end], reached = every[start, end], end
-    return kept
+    return added
 
 
 def antecedents(documents: Sequence[Document], shortened: Shortened) -> list[dict[int, Span]]:
@@ -113,16 +104,19 @@ def antecedents(documents: Sequence[Document], shortened: Shortened) -> list[dic
     parts = {surface: _parts(surface) for surface in set(chain.from_iterable(surfaces))}
     keys = {surface: _key(surface) for surface in parts}
     # Only a part that some mention spells is worth judging.
-    pairs = {(surface, part): loose_key(part) for surface, own in parts.items() for part in own}
+    pairs = {(surface, part): loose_key(part) for surface in parts for part in parts[surface]}
     spelt = set(keys.values())
-    forms = {surface: [_initialled(surface)] for surface, own in parts.items() if own}
+    forms = {surface: [_initialled(surface)] for surface in parts if parts[surface]}
     for pair in shortened(pair for pair, key in pairs.items() if key in spelt):
         forms[pair[0]].append(pairs[pair])
     return list(map(partial(_antecedents, forms, keys), documents, surfaces))
 
 
 def _surfaces(document: Document) -> list[str]:
+    """A mention that comes with its own candidates follows no other."""
     text, spans = document.text, document.spans or ()
+    if document.candidates is not None:
+        return [""] * len(spans)
     return [text[start:end] if end - start <= _LONGEST_FULL_FORM else "" for start, end in spans]
 
 

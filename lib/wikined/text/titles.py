@@ -10,7 +10,6 @@ AFTER_COMMA = ", .*"
 NO_QUALIFIER, IN_BRACKETS, BY_COMMA = 0, 1, 2
 
 _BRACKETED, _AFTER_COMMA = re.compile(BRACKETED), re.compile(AFTER_COMMA)
-_FIRST_MARK = re.compile(r" \(|, ")
 
 
 def split_title(title: str) -> tuple[str, int]:
@@ -26,14 +25,3 @@ def bracketed_qualifier(title: str) -> str:
     """What stands in the brackets that end a title, or "" if there are none."""
     match = _BRACKETED.search(title)
     return title[match.end(1) :].lstrip()[1:-1] if match else ""
-
-
-def _split_at_first_mark(title: str) -> tuple[str, int]:
-    """The rule that version 1's rankers learnt with. It misses full-width brackets."""
-    mark = _FIRST_MARK.search(title)
-    if mark is None:
-        return title, NO_QUALIFIER
-    return title[: mark.start()], IN_BRACKETS if mark[0] == " (" else BY_COMMA
-
-
-QUALIFIER_RULES = {"qualifiers/1": _split_at_first_mark, "qualifiers/2": split_title}

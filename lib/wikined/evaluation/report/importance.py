@@ -3,9 +3,8 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from wikined.linking.features.declared import FEATURES
-from wikined.linking.features.sets import declared_name
-from wikined.linking.ranking.explanations import GROUP_MEANINGS, meaning_of
+from wikined.linking.ranking.features import GROUPS
+from wikined.linking.wikipedia.features import FEATURES
 
 
 class Share(NamedTuple):
@@ -28,9 +27,9 @@ def by_group(shares: dict[str, float]) -> list[Group]:
     """The groups, and the features in each, the largest share first."""
     members: defaultdict[str, list[Share]] = defaultdict(list)
     for name, share in sorted(shares.items(), key=lambda pair: -pair[1]):
-        members[FEATURES[declared_name(name)].group].append(Share(name, meaning_of(name), share))
+        members[FEATURES[name].group].append(Share(name, FEATURES.meaning(name), share))
     groups = (
-        Group(GROUP_MEANINGS.get(group, group), sum(one.share for one in features), features)
+        Group(GROUPS[group], sum(one.share for one in features), features)
         for group, features in members.items()
     )
     return sorted(groups, key=lambda group: -group.share)

@@ -6,9 +6,9 @@ import numpy as np
 from pydantic import Field
 
 from wikined.embedding.vectors import Vectors
+from wikined.linking.catalogue.backend import RANKER_PART
 from wikined.linking.catalogue.entries import has_entries
 from wikined.linking.catalogue.finder import PART as CATALOGUE_FINDER
-from wikined.linking.ranking.ranker import CATALOGUE_RANKER
 from wikined.store.atomic import atomic_folder
 from wikined.store.damage import verify_model
 from wikined.store.params import Params
@@ -22,7 +22,7 @@ from wikined.store.parts import (
     write_part,
 )
 
-_OF_CATALOGUE = ("entries", "names", "tallies", CATALOGUE_FINDER, CATALOGUE_RANKER)
+_OF_CATALOGUE = ("entries", "names", "tallies", CATALOGUE_FINDER, RANKER_PART)
 _ORIGIN = "origin"
 
 

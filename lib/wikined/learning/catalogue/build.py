@@ -1,5 +1,6 @@
 """From a catalogue's entries and any labels to all that links to them."""
 
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,11 +13,10 @@ from wikined.learning.catalogue.language import word_classes
 from wikined.learning.catalogue.params import CatalogueParams
 from wikined.learning.catalogue.training import train_catalogue
 from wikined.learning.rank_params import RankParams
+from wikined.linking.catalogue.backend import RANKER_PART, RECIPE
 from wikined.linking.catalogue.entries import Entries
 from wikined.linking.catalogue.finder import PART as FINDER
 from wikined.linking.documents import Document
-from wikined.linking.ranking.ranker import CATALOGUE_RANKER
-from wikined.linking.recipe import current_recipe
 from wikined.store.parts import write_part
 
 _KINDS = {
@@ -43,7 +43,7 @@ def build_catalogue(
     """
     entries = Entries(model)
     if not len(entries):
-        for name in ("names", "tallies", FINDER, CATALOGUE_RANKER):
+        for name in ("names", "tallies", FINDER, RANKER_PART):
             with write_part(model, name):
                 pass
         return []
@@ -61,7 +61,7 @@ def build_catalogue(
     )
     labels.write_tallies(model, train, earlier)
     documents = train + [one for one in documents if one.split == "dev"]
-    recipe = current_recipe("catalogue", params.max_candidates)
+    recipe = replace(RECIPE, max_candidates=params.max_candidates)
     with TemporaryDirectory(dir=model.parent, prefix=".") as work:
         calibrated = train_catalogue(model, documents, recipe, rank, earlier, Path(work))
     return [f"{_KINDS[are_terms]} (catalogue.kind).", *[_UNCALIBRATED] * (not calibrated)]

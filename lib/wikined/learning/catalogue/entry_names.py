@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from wikined.kb.stored import HashIndex, Strings
 from wikined.linking.catalogue.entries import Entries, entity_key
-from wikined.linking.catalogue.entry_names import Lists, Postings, Source, WordClass, rarity
+from wikined.linking.catalogue.entry_names import Postings, Source, StoredLists, WordClass, rarity
 from wikined.store.arrays import Array, offsets_of
 from wikined.store.parts import write_part
 from wikined.text.characters import to_codes
@@ -42,7 +42,7 @@ class _Stems:
         self._tokenizer, self._is_english = Tokenizer(language), language == "en"
         self.ids: dict[str, int] = {}
 
-    def of(self, column: pa.Array) -> Lists:
+    def of(self, column: pa.Array) -> StoredLists:
         """The words of each text."""
         sizes, words = [np.empty(0, np.int64)], [np.empty(0, np.int32)]
         for first in range(0, len(column), _TEXTS_PER_BATCH):
@@ -52,9 +52,9 @@ class _Stems:
             ids = {word: self._id(word) for word in dict.fromkeys(spelt)}
             words.append(np.fromiter(map(ids.__getitem__, spelt), np.int32, len(spelt)))
             sizes.append(np.diff(starts.searchsorted(texts.offsets)))
-        return Lists(offsets_of(np.concatenate(sizes)), np.concatenate(words))
+        return StoredLists(offsets_of(np.concatenate(sizes)), np.concatenate(words))
 
-    def unordered(self, texts: pa.Array, inherited: pa.Array) -> Lists:
+    def unordered(self, texts: pa.Array, inherited: pa.Array) -> StoredLists:
         """The distinct words of each text, with the stems that it inherits.
 
         New stems are numbered alphabetically: in the order met, they would spell the texts out.
@@ -72,7 +72,7 @@ class _Stems:
         renumbered = np.array([self.ids[word] for word in as_met], np.int32)
         pairs = np.unique(rows << 32 | renumbered[words])
         offsets = (pairs >> 32).searchsorted(np.arange(len(texts) + 1))
-        return Lists(offsets, (pairs & 0xFFFFFFFF).astype(np.int32))
+        return StoredLists(offsets, (pairs & 0xFFFFFFFF).astype(np.int32))
 
     def _id(self, word: str) -> int:
         return self.ids.setdefault(stem(word, self._is_english), len(self.ids))
@@ -175,11 +175,11 @@ def _describing(table: pa.Table, entries: Entries) -> pa.Array:
     return pc.binary_join_element_wise(*parts, " ")
 
 
-def _index_trigrams(words_of_names: Lists, words: list[str]) -> tuple[Postings, Array]:
+def _index_trigrams(words_of_names: StoredLists, words: list[str]) -> tuple[Postings, Array]:
     """The names of each trigram, and the length of each name's vector of their rarities."""
     places, hashes = trigrams(to_codes(f" {' '.join(words)} "))
     word_starts = offsets_of([len(word) + 1 for word in words])
-    uses, grams = Lists(places.searchsorted(word_starts), hashes).joined(words_of_names.items)
+    uses, grams = StoredLists(places.searchsorted(word_starts), hashes).joined(words_of_names.items)
     sizes = np.diff(words_of_names.offsets)
     names = np.repeat(np.arange(len(sizes), dtype=np.uint64), sizes)[uses]
     pairs = np.unique(grams << np.uint64(32) | names)

@@ -8,13 +8,14 @@ import numpy as np
 import pyarrow as pa
 
 from wikined.kb.stored import rows_of
+from wikined.linking.catalogue.batch import spelt_out
 from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.catalogue.entries import Entries, has_entries
 from wikined.linking.catalogue.entry_names import EntryNames, Source
-from wikined.linking.catalogue.passage import spelt_out
 from wikined.linking.catalogue.tallies import FOLDS, Tallies, Tally
 from wikined.linking.catalogue.words import TextWords
 from wikined.linking.documents import Document
+from wikined.linking.text import Text
 from wikined.store.arrays import Array
 from wikined.store.parts import open_part, write_part
 from wikined.text.stems import bag_hashes, stem_hashes
@@ -104,7 +105,7 @@ def marked_words(words: TextWords, document: Document) -> tuple[Array, Array]:
 
 
 def _marked(catalogue: Catalogue, document: Document) -> tuple[TextWords, Array, Array, Array]:
-    words = TextWords(catalogue, document.text)
+    words = TextWords(catalogue, Text([document.text], None))
     first, last = marked_words(words, document)
     return words, first, last, bag_hashes(words.hashes, first, last + 1)
 

@@ -8,22 +8,22 @@ import numpy as np
 
 from wikined.learning.boosting import fit_spans
 from wikined.learning.catalogue.labels import marked_words
-from wikined.learning.examples import Example
 from wikined.learning.feature_table import read_features, write_features
 from wikined.learning.rank_params import RankParams
+from wikined.learning.reader import Example, ExampleReader
 from wikined.learning.training import fit_ranker, untrained
 from wikined.linking.catalogue import finder
+from wikined.linking.catalogue.backend import RANKER_PART, CatalogueBackend
 from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.catalogue.entries import has_entries
 from wikined.linking.catalogue.entry_names import Source
-from wikined.linking.catalogue.passage import CatalogueReader
 from wikined.linking.catalogue.span_features import span_features
 from wikined.linking.catalogue.spans import propose
 from wikined.linking.catalogue.tallies import FOLDS
 from wikined.linking.catalogue.words import TextWords
 from wikined.linking.documents import Document
-from wikined.linking.ranking.ranker import CATALOGUE_RANKER
 from wikined.linking.recipe import Recipe
+from wikined.linking.text import Text
 from wikined.store.parts import copy_part, open_part, write_part
 
 _MADE_FROM = ("names", "tallies")
@@ -50,23 +50,23 @@ def train_catalogue(
     if (
         labels < _FEWEST_EXAMPLES
         and has_entries(earlier)
-        and open_part(earlier, CATALOGUE_RANKER).facts["calibrated"]
+        and open_part(earlier, RANKER_PART).facts["calibrated"]
     ):
-        for name in (finder.PART, CATALOGUE_RANKER):
+        for name in (finder.PART, RANKER_PART):
             copy_part(open_part(earlier, name), model, name, _MADE_FROM)
         return True
 
-    reader = CatalogueReader(model, recipe)
-    _train_finder(reader, documents)
+    reader = ExampleReader(CatalogueBackend, model, recipe)
+    _train_finder(reader.backend, documents)
     examples = [
         Example(**vars(one), fold=number % FOLDS if one.split == "train" else None)
         for number, one in enumerate(documents)
     ]
     if labels < _LABELS_THAT_SUFFICE:
-        examples = _from_aliases(reader.catalogue) + examples
+        examples = _from_aliases(reader.backend.catalogue) + examples
     write_features(work / "features.parquet", reader, examples)
     table = read_features(work / "features.parquet")
-    trained = blank = untrained(recipe)
+    trained = blank = untrained(reader.backend.features.of_set(recipe.features))
     calibrated = False
     if np.count_nonzero(table.is_gold[table.in_split(examples, "train")]) >= _FEWEST_EXAMPLES:
         trained, calibrated = (
@@ -76,7 +76,7 @@ def train_catalogue(
     if not calibrated:  # aliases say nothing about how often real mentions are right
         trained = replace(trained, forests=(*trained.forests[:2], blank.forests[2]))
     facts = trained.facts(recipe) | {"calibrated": calibrated}
-    with write_part(model, CATALOGUE_RANKER, _MADE_FROM, facts) as folder:
+    with write_part(model, RANKER_PART, _MADE_FROM, facts) as folder:
         trained.save(folder)
     return calibrated
 
@@ -99,17 +99,19 @@ def _from_aliases(catalogue: Catalogue) -> list[Example]:
     ]
 
 
-def _train_finder(reader: CatalogueReader, documents: list[Document]) -> None:
+def _train_finder(backend: CatalogueBackend, documents: list[Document]) -> None:
     """Labels that mark few of their text's names would teach silence, so they add nothing."""
     tables, marks = [], []
     for number, document in enumerate(documents):
         if document.split == "train" and document.own_names is None:
-            words = TextWords(reader.catalogue.without_fold(number % FOLDS), document.text)
+            words = TextWords(
+                backend.catalogue.without_fold(number % FOLDS), Text([document.text], None)
+            )
             spans = propose(words)
             tables.append(span_features(words, spans))
             first, last = marked_words(words, document)
             marks.append(np.isin(spans.first << 32 | spans.last, first << 32 | last))
-    words = TextWords(reader.catalogue, "")
+    words = TextWords(backend.catalogue, Text([""], None))
     tables.append(span_features(words, propose(words)))
     columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
     is_marked = np.concatenate([*marks, np.empty(0, np.bool_)])
@@ -118,5 +120,5 @@ def _train_finder(reader: CatalogueReader, documents: list[Document]) -> None:
     used = slice(None if teaches else 0)
     trees = fit_spans(rows[used], is_marked[used], rule[used], "spans")
     facts = {"version": finder.VERSION, "features": list(columns)}
-    with write_part(reader.model, finder.PART, _MADE_FROM, facts) as folder:
+    with write_part(backend.model, finder.PART, _MADE_FROM, facts) as folder:
         trees.save(folder / "spans")

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 
-from wikined.learning.types.features import Features
+from wikined.learning.types.features import EntityFeatures
 from wikined.store.arrays import Array
 
 _PENALTY = 3.0
@@ -19,16 +19,16 @@ class Classifier(NamedTuple):
     dense: Array
     sparse: Array
 
-    def logits(self, features: Features) -> Array:
+    def logits(self, features: EntityFeatures) -> Array:
         """The score of each class for each row."""
         return np.asarray(features.dense @ self.dense + features.sparse @ self.sparse)
 
 
-def fit_classifier(features: Features, allowed: Array, weights: Array) -> Classifier:
+def fit_classifier(features: EntityFeatures, allowed: Array, weights: Array) -> Classifier:
     """Maximise the probability of each row's `allowed` classes together, with an L2 penalty."""
     classes, dense_width = allowed.shape[1], features.dense.shape[1]
     used = np.unique(features.sparse.indices)  # the weights of all other columns stay zero
-    narrow = Features(features.dense, features.sparse[:, used])
+    narrow = EntityFeatures(features.dense, features.sparse[:, used])
 
     def unpack(flat: Array) -> Classifier:
         return Classifier(*np.split(flat.astype(np.float32).reshape(-1, classes), [dense_width]))

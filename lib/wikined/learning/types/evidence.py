@@ -34,7 +34,7 @@ _LOWER_CASE_SHARE = 0.6
 _VOTES_OF_A_NUMBER = 1_000_000
 
 
-class Evidence(NamedTuple):
+class TypeVotes(NamedTuple):
     """By entity: the votes for each of `LABELS`, its anchors, and those without a capital."""
 
     votes: Array
@@ -42,7 +42,7 @@ class Evidence(NamedTuple):
     lower_case_anchors: Array
 
 
-def collect_evidence(shards: list[KbShard], model: Path) -> Evidence:
+def collect_evidence(shards: list[KbShard], model: Path) -> TypeVotes:
     """Count the votes of the `kb` pages and of all titles."""
     entities = EntityTable(model)
     votes = np.zeros((len(entities), len(LABELS)), np.int32)
@@ -56,7 +56,7 @@ def collect_evidence(shards: list[KbShard], model: Path) -> Evidence:
     is_concept = (lower_case >= 2) & (lower_case > _LOWER_CASE_SHARE * anchors)
     votes[is_concept, OTHER] += lower_case[is_concept]
     _add_title_votes(votes, entities, Vocabulary(model))
-    return Evidence(votes, anchors, lower_case)
+    return TypeVotes(votes, anchors, lower_case)
 
 
 def _read_shard(model: Path, shard: KbShard) -> tuple[Array, Array, Array, Array]:

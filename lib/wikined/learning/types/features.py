@@ -11,7 +11,7 @@ from wikined.embedding.vectors import Vectors
 from wikined.kb.corpus import Corpus
 from wikined.kb.entities import EntityTable
 from wikined.kb.vocabulary import Vocabulary
-from wikined.learning.types.evidence import Evidence
+from wikined.learning.types.evidence import TypeVotes
 from wikined.store.arrays import Array
 from wikined.text.characters import KINDS, LOWER, UPPER, Texts
 from wikined.text.columns import texts_of
@@ -26,7 +26,7 @@ _WORD_SHAPES = 7  # counting 0, which is no word
 _QUALIFIER_KINDS = 3
 
 
-class Features(NamedTuple):
+class EntityFeatures(NamedTuple):
     """A row for each entity. The sparse columns are bags of words, and the title's shape."""
 
     dense: Array
@@ -44,11 +44,11 @@ class _Words(NamedTuple):
 class FeatureReader:
     """Makes the features of any entities, in memory that grows with their number."""
 
-    def __init__(self, model: Path, corpus: Corpus, evidence: Evidence) -> None:
+    def __init__(self, model: Path, corpus: Corpus, evidence: TypeVotes) -> None:
         self._entities, self._vocabulary = EntityTable(model), Vocabulary(model)
         self._vectors, self._corpus, self._evidence = Vectors(model), corpus, evidence
 
-    def read(self, entities: Array) -> Features:
+    def read(self, entities: Array) -> EntityFeatures:
         """The features of these distinct entities."""
         titles = [self._entities.title(entity) for entity in entities.tolist()]
         names, qualifier_kinds = zip(*map(split_title, titles), strict=True)
@@ -73,7 +73,7 @@ class FeatureReader:
             anchors == 0,
             np.ones(len(entities)),
         ]
-        return Features(
+        return EntityFeatures(
             np.column_stack([column.astype(np.float32, copy=False) for column in dense]),
             sparse.hstack([*bags, shapes], format="csr"),
         )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wikined.kb.entity_types import TYPES
-from wikined.learning.types.evidence import EITHER, LABELS, OTHER, Evidence
+from wikined.learning.types.evidence import EITHER, LABELS, OTHER, TypeVotes
 from wikined.store.arrays import Array
 
 FEWEST_SEEDS = 30  # of each type
@@ -22,7 +22,7 @@ class Seeds(NamedTuple):
     weights: Array
 
 
-def choose_seeds(evidence: Evidence) -> Seeds | None:
+def choose_seeds(evidence: TypeVotes) -> Seeds | None:
     """A sample of the entities with clear votes, or None if some type has too few."""
     labels = _clear_labels(evidence.votes)
     # A weighted sample that favours much-linked entities, since those are what texts mention.

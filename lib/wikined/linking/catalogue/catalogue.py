@@ -9,11 +9,11 @@ from typing import Self
 import numpy as np
 
 from wikined.embedding.vectors import Vectors
+from wikined.embedding.word_sums import unit
 from wikined.kb.vocabulary import Vocabulary
 from wikined.linking.catalogue.entries import Entries
 from wikined.linking.catalogue.entry_names import EntryNames, Source, WordClass, rarity
 from wikined.linking.catalogue.tallies import Tallies, Tally
-from wikined.linking.wikipedia.knowledge import unit
 from wikined.store.arrays import Array
 from wikined.store.parts import has_part, open_part
 from wikined.text.hashing import hash_strings

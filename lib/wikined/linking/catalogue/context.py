@@ -4,14 +4,13 @@ from functools import cached_property
 
 import numpy as np
 
+from wikined.embedding.word_sums import unit
+from wikined.linking.catalogue.batch import CatalogueBatch
 from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.catalogue.entry_names import WordClass
-from wikined.linking.catalogue.passage import CataloguePassage
-from wikined.linking.wikipedia.knowledge import unit
+from wikined.linking.text import Text
 from wikined.store.arrays import Array
 from wikined.text import typography
-from wikined.text.characters import Texts
-from wikined.text.typography import Typography
 
 _REACH = 150  # words on each side
 _HALF_DISTANCE = 12
@@ -21,11 +20,10 @@ _SENTENCE_DISTANCE = 12  # what the end of a sentence adds, in words
 class Surroundings:
     """A text's words, weighted by how near to a mention they stand."""
 
-    def __init__(self, catalogue: Catalogue, text: str) -> None:
+    def __init__(self, catalogue: Catalogue, text: Text) -> None:
         self._catalogue = catalogue
-        self._starts, self._ends, self._words = catalogue.tokenizer.tokenize(text)
-        gaps = Typography.of(Texts.of(text), self._starts, self._ends).gaps[:-1]
-        self._places = np.cumsum(1 + _SENTENCE_DISTANCE * (gaps >= typography.DOT))
+        self._starts, self._ends, self._words = text.starts, text.ends, text.spelt
+        self._places = np.cumsum(1 + _SENTENCE_DISTANCE * (text.gaps[:-1] >= typography.DOT))
         self._informs = catalogue.word_classes(self._words) != WordClass.FUNCTION
 
     def nearness(self, start: int, end: int) -> tuple[slice, Array]:
@@ -69,26 +67,26 @@ def description_direction(catalogue: Catalogue, entry: int) -> Array:
 class Context:
     """Descriptions only decide between namesakes: a mention's rows with its most similar name."""
 
-    def __init__(self, passage: CataloguePassage) -> None:
-        self._passage, groups, matches = passage, passage.groups, passage.matches
+    def __init__(self, batch: CatalogueBatch) -> None:
+        self._batch, groups, matches = batch, batch.groups, batch.matches
         is_best = matches.similarity >= groups.best(matches.similarity) - 0.1
-        is_described = passage.catalogue.names.words_of_entries.sizes(matches.entry) > 0
+        is_described = batch.catalogue.names.words_of_entries.sizes(matches.entry) > 0
         rows = np.flatnonzero(is_best & is_described & (groups.total(is_best * 1) > 1))
         mentions, starts = np.unique(groups.mention[rows], return_index=True)
-        spans = [passage.spans[mention] for mention in mentions]
+        spans = [batch.spans[mention] for mention in mentions]
         self._contests = list(zip(spans, np.split(rows, starts[1:]), strict=False))
 
     def overlap(self) -> Array:
         """For each row, the weight of the describing words that the text has."""
-        values, entries = np.zeros(len(self._passage.slot)), self._passage.matches.entry
+        values, entries = np.zeros(len(self._batch.slot)), self._batch.matches.entry
         for span, rows in self._contests:
             values[rows] = self._surroundings.overlaps(*span, entries[rows])
         return values
 
     def fit(self) -> Array:
         """For each row, the cosine between its description and the words around."""
-        values, entries = np.zeros(len(self._passage.slot)), self._passage.matches.entry
-        catalogue = self._passage.catalogue
+        values, entries = np.zeros(len(self._batch.slot)), self._batch.matches.entry
+        catalogue = self._batch.catalogue
         for span, rows in self._contests if catalogue.has_vectors else ():
             described = [description_direction(catalogue, entry) for entry in entries[rows]]
             values[rows] = np.array(described) @ self._surroundings.direction(*span)
@@ -96,4 +94,4 @@ class Context:
 
     @cached_property
     def _surroundings(self) -> Surroundings:
-        return Surroundings(self._passage.catalogue, self._passage.text)
+        return Surroundings(self._batch.catalogue, self._batch.text)

@@ -30,7 +30,7 @@ class WordClass(IntEnum):
     FUNCTION = 3
 
 
-class Lists(NamedTuple):
+class StoredLists(NamedTuple):
     """List i is `items[offsets[i]:offsets[i + 1]]`."""
 
     offsets: Array
@@ -63,19 +63,19 @@ class Postings(NamedTuple):
     """For each of some sorted hashes, the names that have it."""
 
     keys: Array
-    names: Lists
+    names: StoredLists
 
     @classmethod
     def build(cls, hashes: Array, names: Array) -> Self:
         """From pairs of a hash and a name, which come in the order of the names."""
         order = np.argsort(hashes, kind="stable")
         keys, sizes = np.unique(hashes[order], return_counts=True)
-        return cls(keys, Lists(offsets_of(sizes), names[order].astype(np.int32)))
+        return cls(keys, StoredLists(offsets_of(sizes), names[order].astype(np.int32)))
 
     @classmethod
     def open(cls, folder: Path) -> Self:
         """Map what `save` wrote."""
-        return cls(open_array(folder / "keys.npy"), Lists.open(folder))
+        return cls(open_array(folder / "keys.npy"), StoredLists.open(folder))
 
     def save(self, folder: Path) -> None:
         """Write the folder."""
@@ -114,7 +114,7 @@ class EntryNames:
         self.bags = open_array(folder / "bags.npy")
         self.spellings = open_array(folder / "spellings.npy")  # hashes in the loose form
         self.trigram_norms = open_array(folder / "trigram_norms.npy")
-        self.words_of_names = Lists.open(folder / "words_of_names")
+        self.words_of_names = StoredLists.open(folder / "words_of_names")
         self.by_bag, self.by_spelling, self.by_trigram = (
             Postings.open(folder / name) for name in ("by_bag", "by_spelling", "by_trigram")
         )
@@ -126,5 +126,5 @@ class EntryNames:
 
         self.entry_hashes = open_array(folder / "entry_hashes.npy")
         self.name_counts = open_array(folder / "name_counts.npy")  # titles and aliases
-        self.words_of_entries = Lists.open(folder / "words_of_entries")
+        self.words_of_entries = StoredLists.open(folder / "words_of_entries")
         self.entries_with_word = open_array(folder / "entries_with_word.npy")

@@ -1,175 +1,198 @@
 """How well a mention and its context fit an entry of a catalogue."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from wikined.linking.batch import Step
+from wikined.linking.catalogue.batch import CatalogueBatch
 from wikined.linking.catalogue.context import Context
 from wikined.linking.catalogue.entry_names import Source
-from wikined.linking.catalogue.passage import CataloguePassage
-from wikined.linking.features.declared import CATALOGUE, feature
-from wikined.linking.passage import Step
+from wikined.linking.ranking.features import Features
+from wikined.linking.ranking.losses import Loss
 from wikined.store.arrays import Array
 
 # The share that other features have in `match_score`, for which explanations credit them.
 DESCRIPTION_WEIGHTS = {"description_overlap": 4, "description_fit": 10}
 
+FEATURES = Features(usual_set="catalogue")
+feature = FEATURES.declare
 
-@feature("string", CATALOGUE)
-def match_score(passage: CataloguePassage) -> Array:
+
+class SoftmaxFromMatch(Loss):
+    """A softmax over a mention's candidates, which starts from what needs no training."""
+
+    is_softmax = True
+
+    def initial_parts(self, rows: Array, columns: Sequence[str]) -> dict[str, Array]:
+        parts = {
+            name: weight * rows[:, columns.index(name)].astype(np.float64)
+            for name, weight in DESCRIPTION_WEIGHTS.items()
+        }
+        return parts | {"match_score": rows[:, columns.index("match_score")] - sum(parts.values())}
+
+    def initial_confidence(self, winners: Array, columns: Sequence[str]) -> Array:
+        likely = winners[:, -1] * winners[:, columns.index("match_quality")]
+        return np.asarray(np.log(likely / (1 - likely)))
+
+
+@feature("string")
+def match_score(batch: CatalogueBatch) -> Array:
     """The score that needs no training: the names' similarity, the labels and the description."""
-    matches = passage.matches
+    matches = batch.matches
     is_title = (matches.source == Source.TITLE) & (matches.similarity == 1)
     spelling = 0.5 * matches.is_spelt_alike + 0.5 * matches.is_written_alike + 0.5 * is_title
     names = 20 * matches.similarity + spelling - 2 * matches.numbers_differ
     context = sum(
-        DESCRIPTION_WEIGHTS[part.__name__] * passage.once(part)
+        DESCRIPTION_WEIGHTS[part.__name__] * batch.once(part)
         for part in (description_overlap, description_fit)
     )
     return np.asarray(names + np.log1p(2 * matches.labels) + context)
 
 
-@feature("string", CATALOGUE)
-def match_quality(passage: CataloguePassage) -> Array:
+@feature("string")
+def match_quality(batch: CatalogueBatch) -> Array:
     """How likely it is, by spelling alone, that the mention is one of the entry's names."""
-    matches = passage.matches
+    matches = batch.matches
     log_odds = 10 * (matches.similarity - 0.65) - 3 * matches.numbers_differ
     return np.asarray(1 / (1 + np.exp(-log_odds)))
 
 
-@feature("base", CATALOGUE)
-def labels_of_name(passage: CataloguePassage) -> Array:
+@feature("base")
+def labels_of_name(batch: CatalogueBatch) -> Array:
     """How many labelled mentions with these words mean the entry."""
-    return passage.matches.labels
+    return batch.matches.labels
 
 
-@feature("base", CATALOGUE)
-def share_of_name(passage: CataloguePassage) -> Array:
+@feature("base")
+def share_of_name(batch: CatalogueBatch) -> Array:
     """The entry's share of the labelled mentions with these words, or else of the exact names."""
-    return passage.prior
+    return batch.prior
 
 
-@feature("base", CATALOGUE, gap=True)
-def labels_of_entry(passage: CataloguePassage) -> Array:
+@feature("base", gap=True)
+def labels_of_entry(batch: CatalogueBatch) -> Array:
     """The logarithm of the number of labelled mentions that mean the entry."""
-    return np.log1p(passage.links)
+    return np.log1p(batch.links)
 
 
-@feature("base", CATALOGUE, gap=True)
-def names_of_entry(passage: CataloguePassage) -> Array:
+@feature("base", gap=True)
+def names_of_entry(batch: CatalogueBatch) -> Array:
     """The logarithm of the entry's number of names. Well-known entries have many."""
-    return np.log(passage.catalogue.names.name_counts[passage.matches.entry])
+    return np.log(batch.catalogue.names.name_counts[batch.matches.entry])
 
 
-@feature("string", CATALOGUE, gap=True)
-def name_similarity(passage: CataloguePassage) -> Array:
+@feature("string", gap=True)
+def name_similarity(batch: CatalogueBatch) -> Array:
     """How like the mention the entry's nearest name is, by letters and by words."""
-    return passage.matches.similarity
+    return batch.matches.similarity
 
 
-@feature("string", CATALOGUE, gap=True)
-def title_similarity(passage: CataloguePassage) -> Array:
+@feature("string", gap=True)
+def title_similarity(batch: CatalogueBatch) -> Array:
     """How like the mention the entry's title is; 0 if it is not among the nearest names."""
-    return passage.matches.title_similarity
+    return batch.matches.title_similarity
 
 
-@feature("string", CATALOGUE, gap=True)
-def trigram_cosine(passage: CataloguePassage) -> Array:
+@feature("string", gap=True)
+def trigram_cosine(batch: CatalogueBatch) -> Array:
     """The cosine between the trigrams of the mention and of the nearest name."""
-    return passage.matches.trigram_cosine
+    return batch.matches.trigram_cosine
 
 
-@feature("string", CATALOGUE)
-def exactness(passage: CataloguePassage) -> Array:
+@feature("string")
+def exactness(batch: CatalogueBatch) -> Array:
     """A point each for having the same words, the same letters and the very same writing."""
-    matches = passage.matches
+    matches = batch.matches
     return np.sum([matches.has_same_words, matches.is_spelt_alike, matches.is_written_alike], 0)
 
 
-@feature("names", CATALOGUE, gap=True)
-def name_vector_cosine(passage: CataloguePassage) -> Array:
+@feature("names", gap=True)
+def name_vector_cosine(batch: CatalogueBatch) -> Array:
     """The cosine between the word vectors of the mention and of the nearest name."""
-    return passage.matches.vector_cosine
+    return batch.matches.vector_cosine
 
 
-@feature("names", CATALOGUE, gap=True)
-def mention_covered(passage: CataloguePassage) -> Array:
+@feature("names", gap=True)
+def mention_covered(batch: CatalogueBatch) -> Array:
     """The share of the mention's words that the nearest name has; rare words count more."""
-    return passage.matches.mention_covered
+    return batch.matches.mention_covered
 
 
-@feature("names", CATALOGUE, gap=True)
-def mention_covered_by_any(passage: CataloguePassage) -> Array:
+@feature("names", gap=True)
+def mention_covered_by_any(batch: CatalogueBatch) -> Array:
     """The share of the mention's words that any of the entry's near names has."""
-    return passage.matches.mention_covered_by_any
+    return batch.matches.mention_covered_by_any
 
 
-@feature("names", CATALOGUE, gap=True)
-def name_covered(passage: CataloguePassage) -> Array:
+@feature("names", gap=True)
+def name_covered(batch: CatalogueBatch) -> Array:
     """The share of the nearest name's words that the mention has; rare words count more."""
-    return passage.matches.name_covered
+    return batch.matches.name_covered
 
 
-@feature("names", CATALOGUE)
-def last_word_covered(passage: CataloguePassage) -> Array:
+@feature("names")
+def last_word_covered(batch: CatalogueBatch) -> Array:
     """How well the nearest name has the mention's last word."""
-    return passage.matches.head_covered
+    return batch.matches.head_covered
 
 
-@feature("names", CATALOGUE)
-def numbers_differ(passage: CataloguePassage) -> Array:
+@feature("names")
+def numbers_differ(batch: CatalogueBatch) -> Array:
     """Whether the mention and the nearest name each have a number that the other lacks."""
-    return passage.matches.numbers_differ
+    return batch.matches.numbers_differ
 
 
-@feature("names", CATALOGUE)
-def extra_words(passage: CataloguePassage) -> Array:
+@feature("names")
+def extra_words(batch: CatalogueBatch) -> Array:
     """How many more words the nearest name has than the mention."""
-    return np.asarray(passage.matches.name_words - passage.once(mention_words))
+    return np.asarray(batch.matches.name_words - batch.once(mention_words))
 
 
-@feature("names", CATALOGUE)
-def mention_words(passage: CataloguePassage) -> Array:
+@feature("names")
+def mention_words(batch: CatalogueBatch) -> Array:
     """The mention's length in words."""
-    return passage.of_mentions([name.count(" ") + 1 for name in passage.surfaces])
+    return batch.of_mentions([name.count(" ") + 1 for name in batch.surfaces])
 
 
-@feature("names", CATALOGUE)
-def mention_in_capitals(passage: CataloguePassage) -> Array:
+@feature("names")
+def mention_in_capitals(batch: CatalogueBatch) -> Array:
     """Whether the mention is all in capitals, as an abbreviation is."""
-    return passage.of_mentions([name.isupper() for name in passage.surfaces])
+    return batch.of_mentions([name.isupper() for name in batch.surfaces])
 
 
-@feature("names", CATALOGUE)
-def name_source(passage: CataloguePassage) -> Array:
+@feature("names")
+def name_source(batch: CatalogueBatch) -> Array:
     """Whether the nearest name is the title (0), an alias (1) or a labelled mention (2)."""
-    return passage.matches.source
+    return batch.matches.source
 
 
-@feature("names", CATALOGUE, gap=True)
-def near_names(passage: CataloguePassage) -> Array:
+@feature("names", gap=True)
+def near_names(batch: CatalogueBatch) -> Array:
     """The logarithm of how many of the entry's names are among the nearest."""
-    return np.log(passage.matches.near_names)
+    return np.log(batch.matches.near_names)
 
 
-@feature("context", CATALOGUE, gap=True)
-def description_overlap(passage: CataloguePassage) -> Array:
+@feature("context", gap=True)
+def description_overlap(batch: CatalogueBatch) -> Array:
     """How many words of the description the text has; rare words and near ones count more."""
-    return passage.once(Context).overlap()
+    return batch.once(Context).overlap()
 
 
-@feature("context", CATALOGUE, gap=True)
-def description_fit(passage: CataloguePassage) -> Array:
+@feature("context", gap=True)
+def description_fit(batch: CatalogueBatch) -> Array:
     """The cosine between the word vectors of the description and of the words around."""
-    return passage.once(Context).fit()
+    return batch.once(Context).fit()
 
 
-@feature("coherence", CATALOGUE, gap=True)
-def meant_elsewhere(step: Step[CataloguePassage]) -> Array:
+@feature("coherence", gap=True)
+def meant_elsewhere(step: Step[CatalogueBatch]) -> Array:
     """How likely the entry is at the likeliest mention with another spelling."""
-    passage = step.passage
-    scores = passage.once(match_score) if step.scores is None else step.scores
-    likely = passage.groups.softmax(scores) * passage.once(match_quality)
-    spelling = passage.of_mentions(passage.surface_ids)
-    by_spelling = np.zeros((len(passage.titles), spelling.max() + 2))
-    np.maximum.at(by_spelling, (passage.slot, spelling), likely)
-    second, best = np.partition(by_spelling, -2, axis=1)[passage.slot, -2:].T
-    return np.asarray(np.where(by_spelling[passage.slot, spelling] == best, second, best))
+    batch = step.batch
+    scores = batch.once(match_score) if step.scores is None else step.scores
+    likely = batch.groups.softmax(scores) * batch.once(match_quality)
+    spelling = batch.of_mentions(batch.surface_ids)
+    by_spelling = np.zeros((len(batch.titles), spelling.max() + 2))
+    np.maximum.at(by_spelling, (batch.slot, spelling), likely)
+    second, best = np.partition(by_spelling, -2, axis=1)[batch.slot, -2:].T
+    return np.asarray(np.where(by_spelling[batch.slot, spelling] == best, second, best))

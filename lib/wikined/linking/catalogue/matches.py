@@ -6,10 +6,10 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Indel, Prefix
 
+from wikined.embedding.word_sums import unit
 from wikined.kb.stored import rows_of
 from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.catalogue.entry_names import Source, rarity
-from wikined.linking.wikipedia.knowledge import unit
 from wikined.store.arrays import Array, offsets_of
 from wikined.text.characters import to_codes
 from wikined.text.hashing import hash_strings
@@ -23,7 +23,7 @@ _MOST_WORDS = 30
 _FILLER_WEIGHT = 0.1
 
 
-class Matches(NamedTuple):
+class EntryMatches(NamedTuple):
     """A value for each candidate. Most describe the one of its names that fits best."""
 
     entry: Array
@@ -45,7 +45,7 @@ class Matches(NamedTuple):
     labels: Array
 
 
-def match(catalogue: Catalogue, surface: str, limit: int, is_unseen: bool = False) -> Matches:
+def match(catalogue: Catalogue, surface: str, limit: int, is_unseen: bool = False) -> EntryMatches:
     """The best entries for a mention. If it `is_unseen`, no alias that is spelt like it counts."""
     index = catalogue.names
     stems = catalogue.stems(catalogue.tokenizer.tokenize(surface).words[:_MOST_WORDS])
@@ -60,7 +60,7 @@ def match(catalogue: Catalogue, surface: str, limit: int, is_unseen: bool = Fals
     if is_unseen:
         names = names[(index.bags[names] != bag) | (index.sources[names] == Source.TITLE)]
     if not len(names) or not stems:
-        return Matches(*[np.empty(0, np.int64)] * len(Matches._fields))
+        return EntryMatches(*[np.empty(0, np.int64)] * len(EntryMatches._fields))
 
     words = _Alignment(catalogue, stems, names)
     has_same_words, is_spelt_alike = index.bags[names] == bag, index.spellings[names] == spelling
@@ -72,7 +72,7 @@ def match(catalogue: Catalogue, surface: str, limit: int, is_unseen: bool = Fals
     # Names come entry by entry, so each entry's values are one run.
     entries, starts, runs = np.unique(index.entries[names], return_index=True, return_inverse=True)
     best = np.lexsort((~is_title, ~is_spelt_alike, -similarity, runs))[starts]
-    matches = Matches(
+    matches = EntryMatches(
         entry=entries,
         source=index.sources[names[best]],
         similarity=similarity[best],
@@ -94,7 +94,7 @@ def match(catalogue: Catalogue, surface: str, limit: int, is_unseen: bool = Fals
     # Namesakes all stay, since only their descriptions can tell them apart.
     room = max(limit, int(np.count_nonzero(matches.similarity == 1)))
     kept = np.sort(np.argsort(-matches.similarity, kind="stable")[:room])
-    return Matches(*(column[kept] for column in matches))
+    return EntryMatches(*(column[kept] for column in matches))
 
 
 def _trigram_cosines(catalogue: Catalogue, stems: list[str]) -> Array:

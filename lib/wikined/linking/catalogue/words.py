@@ -9,11 +9,10 @@ from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.catalogue.context import Surroundings
 from wikined.linking.catalogue.entry_names import WordClass
 from wikined.linking.catalogue.tallies import Tally
+from wikined.linking.text import Text
 from wikined.store.arrays import Array, offsets_of
 from wikined.text import typography
-from wikined.text.characters import Texts
 from wikined.text.stems import stem_hashes
-from wikined.text.typography import Typography
 
 MAX_WORDS = 12  # of a name in raw text
 _WRAP = re.compile(r"[ \t]*+\r?\n[ \t]*+")
@@ -22,11 +21,11 @@ _WRAP = re.compile(r"[ \t]*+\r?\n[ \t]*+")
 class TextWords:
     """Every array has an entry for each word, but `gaps` has one more."""
 
-    def __init__(self, catalogue: Catalogue, text: str) -> None:
-        self.catalogue, self.text, self.texts = catalogue, text, Texts.of(text)
-        self.starts, self.ends, self.spelt = catalogue.tokenizer.tokenize(text)
-        written = Typography.of(self.texts, self.starts, self.ends)
-        self.shapes, self.gaps, self.has_capital = *written, written.has_capital
+    def __init__(self, catalogue: Catalogue, text: Text) -> None:
+        self.catalogue, self._analysed = catalogue, text
+        self.text, self.texts = text.joined, text.characters
+        self.starts, self.ends, self.spelt = text.starts, text.ends, text.spelt
+        self.shapes, self.gaps, self.has_capital = text.shapes, text.gaps, text.has_capital
         self.classes = catalogue.word_classes(self.spelt)
         stems = catalogue.stems(self.spelt)
         ids = catalogue.word_ids(stems)
@@ -59,7 +58,7 @@ class TextWords:
     @cached_property
     def surroundings(self) -> Surroundings:
         """The text as context."""
-        return Surroundings(self.catalogue, self.text)
+        return Surroundings(self.catalogue, self._analysed)
 
     @cached_property
     def wraps(self) -> Array:

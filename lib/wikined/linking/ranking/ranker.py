@@ -5,25 +5,23 @@ from pathlib import Path
 
 import numpy as np
 
-from wikined.linking.features.declared import FEATURES
-from wikined.linking.features.sets import declared_name, feature_rows, to_step_two
-from wikined.linking.passage import Rows
+from wikined.linking.backend import Backend
+from wikined.linking.batch import Batch
 from wikined.linking.ranking.forest import Forest
 from wikined.linking.ranking.groups import Groups
-from wikined.linking.ranking.scorer import Scorer, initial_confidence
-from wikined.linking.recipe import stored_recipe, unknown_rule
+from wikined.linking.ranking.losses import Scorer
+from wikined.linking.recipe import unknown_rule
 from wikined.store.arrays import Array
 from wikined.store.errors import InputError
-from wikined.store.parts import BASE, open_part
+from wikined.store.parts import BASE, Part, open_part
 
 DEFAULT_RANKER = "wikipedia"
-CATALOGUE_RANKER = "catalogue_ranker"  # its part
 FORESTS = ("step_one", "step_two", "confidence")
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """For each row of a passage: its features in step two, its score and its confidence.
+    """For each row of a batch: its features in step two, its score and its confidence.
 
     `order` lists the rows mention by mention, each one's best first.
     """
@@ -47,42 +45,39 @@ def check_ranker_name(model: Path, name: str) -> None:
         raise InputError(f"{model} has no ranker {name!r}; it has: {', '.join(known) or 'none'}")
 
 
+def ranker_part(model: Path, name: str) -> Part:
+    """The part with the trees of a data set's ranker, which may be another set's."""
+    if ranker_names(model):
+        check_ranker_name(model, name)
+    part = open_part(model, f"rankers/{name}")
+    return ranker_part(model, part.facts["same_as"]) if "same_as" in part.facts else part
+
+
 class Ranker:
-    """Scores candidates in two steps (Section 3.1.2)."""
+    """Scores the candidates of a back end in two steps (Section 3.1.2)."""
 
-    @classmethod
-    def named(cls, model: Path, name: str) -> "Ranker":
-        """The ranker of a wiki's entities that a data set trained."""
-        if ranker_names(model):
-            check_ranker_name(model, name)
-        return cls(model, f"rankers/{name}")
+    def __init__(self, part: Part, backend: Backend) -> None:
+        self.features, self._loss = backend.features, backend.loss
+        self.columns: list[str] = list(part.facts["features"])
+        if unknown := [name for name in self.columns if name not in self.features]:
+            raise unknown_rule(str(part.folder), "feature", unknown[0])
+        self._stepwise = self.features.stepwise(self.columns)
+        self._stepwise_places = list(map(self.columns.index, self._stepwise))
+        first, second, self.confidence = (Forest.open(part.folder / name) for name in FORESTS)
+        self.step_one = Scorer(first, self.columns, self._loss)
+        self.step_two = Scorer(second, self.columns, self._loss)
 
-    def __init__(self, model: Path, part_name: str) -> None:
-        part = open_part(model, part_name)
-        if "same_as" in part.facts:
-            part = open_part(model, f"rankers/{part.facts['same_as']}")
-        self.part = part
-        self.recipe = stored_recipe(part.facts, str(part.folder))
-        self.stored_names: list[str] = list(part.facts["features"])
-        self.columns = list(map(declared_name, self.stored_names))
-        for unknown in (name for name in self.columns if name not in FEATURES):
-            raise unknown_rule(str(part.folder), "feature", unknown)
-        one, two, self.confidence = (Forest.open(part.folder / forest) for forest in FORESTS)
-        self.step_one = Scorer(one, self.columns, self.recipe.loss)
-        self.step_two = Scorer(two, self.columns, self.recipe.loss)
-
-    def rank(self, passage: Rows) -> Ranking:
-        """Score every row of a passage."""
-        groups = passage.groups
-        rows = feature_rows(passage, self.columns)
-        to_step_two(rows, passage, self.columns, self.step_one.score(rows))
+    def rank(self, batch: Batch) -> Ranking:
+        """Score every row, and then again with the other mentions meaning what won."""
+        groups = batch.groups
+        rows = self.features.rows(batch, self.columns)
+        scores = self.step_one.score(rows)
+        rows[:, self._stepwise_places] = self.features.rows(batch, self._stepwise, scores)
         scores = self.step_two.score(rows)
-        if not np.isfinite(scores).all():  # as with a damaged, negative count
-            raise FloatingPointError("a score is not a number")
 
         judged = winner_rows(groups, rows, scores)
         log_odds = self.confidence.score(judged)
-        log_odds += initial_confidence(judged, self.columns, self.recipe.loss)
+        log_odds += self._loss.initial_confidence(judged, self.columns)
         best = np.repeat(1 / (1 + np.exp(-log_odds)), groups.sizes[groups.sizes > 0])
         shares = groups.softmax(scores)
         top = groups.best(shares)

@@ -17,7 +17,7 @@ from wikined.store.lists import Lists, union
 from wikined.store.remembered import CACHED_ENTITIES, CACHED_SURFACES, Remembered
 from wikined.text.nouns import is_english
 from wikined.text.surfaces import loose_key
-from wikined.text.titles import QUALIFIER_RULES
+from wikined.text.titles import split_title
 
 # How many candidates each source may add in the wider search.
 _FROM_ANCHORS, _FROM_SPELLING, _FROM_NAMES, _FROM_WORDS, _FROM_FULLER = 20, 5, 8, 8, 3
@@ -44,16 +44,14 @@ class CandidateSource:
     """Finds the candidates of many mentions. A *name* is a place in an `Evidence`'s surfaces."""
 
     def __init__(self, knowledge: Knowledge, recipe: Recipe) -> None:
-        self.knowledge, self._recipe, self._limit = knowledge, recipe, recipe.max_candidates
-        self._split_title = QUALIFIER_RULES[recipe.qualifiers]
+        self.knowledge, self._limit = knowledge, recipe.max_candidates
+        rules = {"anchors/1": self._of_anchors, "wide/2": self._of_all_tables}
+        self._rule = recipe.pick("candidates", rules)
         self.plain_names = Remembered(self._plain_names, CACHED_ENTITIES)
         self._titles: Remembered[int, str] = Remembered(
             lambda some: map(knowledge.title, some), CACHED_ENTITIES
         )
-        # The first versions tried English articles and plurals in every language.
-        as_english = recipe.candidates in ("anchors/1", "wide/1") or is_english(
-            knowledge.entities.site.language
-        )
+        as_english = is_english(knowledge.entities.site.language)
         self.look_up = NameLookUp(knowledge, self._plain_titles, as_english)
         self._resolved = lru_cache(CACHED_SURFACES)(self._resolve)
 
@@ -61,17 +59,11 @@ class CandidateSource:
         self, evidence: Evidence, names: Array, from_fuller: Callable[[], Shares]
     ) -> Candidates:
         """The candidates of mentions with these names, by the recipe's rule."""
-        if self._recipe.candidates == "anchors/1":
-            named = evidence.anchors.entities.tolist()
-            return self._by_title(Lists.of(list(map(self._most_linked, named))).take(names))
-        own, inherited = self._search(evidence).take(names), from_fuller().entities
-        # The likeliest by each way come first. Version 1 applied the limit to each way apart.
-        limit = self._limit * (2 if self._recipe.candidates == "wide/1" else 1)
-        return self._by_title(union([own.first(1), inherited.first(self._limit), own], limit))
+        return self._by_title(self._rule(evidence, names, from_fuller))
 
     def listed(self, lists: Sequence[Sequence[ListedCandidate]]) -> Candidates:
         """Given candidates. Titles that redirect to one entity become one."""
-        resolved = [{one.title: one for one in sorted(map(self._resolved, own))} for own in lists]
+        resolved = [{c.title: c for c in sorted(map(self._resolved, given))} for given in lists]
         rows = list(chain.from_iterable(map(dict.values, resolved)))
         entities = dict(sorted({row.title: row.entity for row in rows}.items()))
         slots = {title: slot for slot, title in enumerate(entities)}
@@ -83,9 +75,20 @@ class CandidateSource:
             entities=np.array(list(entities.values()), np.int64),
         )
 
+    def _of_anchors(self, evidence: Evidence, names: Array, _: Callable[[], Shares]) -> Lists:
+        named = evidence.anchors.entities.tolist()
+        return Lists.of(list(map(self._most_linked, named))).take(names)
+
+    def _of_all_tables(
+        self, evidence: Evidence, names: Array, from_fuller: Callable[[], Shares]
+    ) -> Lists:
+        """The likeliest by the name itself comes first, and then those of its fuller forms."""
+        by_name, inherited = self._search(evidence).take(names), from_fuller().entities
+        return union([by_name.first(1), inherited.first(self._limit), by_name], self._limit)
+
     def _plain_names(self, titles: list[str]) -> list[tuple[str, int]]:
         """Each title's loose key without its qualifier, and the kind of that qualifier."""
-        return [(loose_key(name), kind) for name, kind in map(self._split_title, titles)]
+        return [(loose_key(name), kind) for name, kind in map(split_title, titles)]
 
     def _plain_titles(self, entities: list[int]) -> list[str]:
         return [name for name, _ in self.plain_names(self._titles(entities))]

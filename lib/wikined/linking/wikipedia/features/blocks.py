@@ -1,4 +1,4 @@
-"""Matrices that exist once for each section of a passage, and the compiled loops over them.
+"""Matrices that exist once for each section of a batch, and the compiled loops over them.
 
 A section has some *columns*, such as its keywords. A matrix of *values* has a row for each of the
 section's referents, and one of *weights* a row for each of its mentions. The matrices of all
@@ -14,7 +14,7 @@ from numba.core import cgutils
 
 from wikined.embedding.dots import dots, padded_width
 from wikined.embedding.simd import INT, Buffer, Emitter, Value, generated
-from wikined.linking.passage import Passage
+from wikined.linking.wikipedia.batch import WikiBatch
 from wikined.store.arrays import Array, offsets_of
 from wikined.store.compiled import compiled
 from wikined.store.lists import Lists
@@ -35,18 +35,18 @@ class Blocks(NamedTuple):
     first_weights: Array
 
     @classmethod
-    def of(cls, passage: Passage, most_columns: Array) -> "Blocks":
+    def of(cls, batch: WikiBatch, most_columns: Array) -> "Blocks":
         """With room for so many columns in each section."""
         widths = np.asarray(padded_width(most_columns))
         return cls(
-            passage.first_mentions,
-            passage.first_referents,
-            passage.groups.offsets,
-            passage.referent,
-            passage.referent_slots,
+            batch.first_mentions,
+            batch.first_referents,
+            batch.groups.offsets,
+            batch.referent,
+            batch.referent_slots,
             widths,
-            offsets_of(np.diff(passage.first_referents) * widths),
-            offsets_of(np.diff(passage.first_mentions) * widths),
+            offsets_of(np.diff(batch.first_referents) * widths),
+            offsets_of(np.diff(batch.first_mentions) * widths),
         )
 
     def zero_values(self) -> Array:
@@ -120,7 +120,7 @@ def _weighted_sums(
 
 
 def weighted_sums(blocks: Blocks, columns: Lists, values: Array, weights: Array) -> Array:
-    """For each row of the passage, its referent's values times its mention's weights, summed."""
+    """For each row of the batch, its referent's values times its mention's weights, summed."""
     sums = np.empty(len(blocks.referent), np.float32)
     _weighted_sums(blocks, padded_width(columns.sizes), values, weights, sums)
     return sums

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikined.linking.passage import Passage, Step
+from wikined.linking.batch import Step
+from wikined.linking.wikipedia.batch import WikiBatch
 from wikined.linking.wikipedia.features.blocks import Blocks, Columns, weights_of
 from wikined.linking.wikipedia.features.relatedness import Relation
 from wikined.store.arrays import Array, offsets_of
@@ -24,9 +25,9 @@ class Voters(NamedTuple):
     positions: Array
 
     @classmethod
-    def of(cls, passage: Passage) -> "Voters":
-        """The mentions of a passage."""
-        return cls(passage.surface_ids, passage.token_spans[0])
+    def of(cls, batch: WikiBatch) -> "Voters":
+        """The mentions of a batch."""
+        return cls(batch.surface_ids, batch.token_spans[0])
 
 
 @compiled(inline="always")
@@ -40,24 +41,24 @@ def votes_of(voters: Voters, voter: int, mention: int) -> tuple[np.float32, np.f
     return vote, vote / (np.float32(1) + gap * gap)
 
 
-def probabilities(step: Step[Passage]) -> Array:
+def probabilities(step: Step[WikiBatch]) -> Array:
     """Each row's probability so far: by the priors in step one, and by its scores in step two."""
-    passage, groups = step.passage, step.passage.groups
+    batch, groups = step.batch, step.batch.groups
     if step.scores is not None:
         return groups.softmax(step.scores)
-    weights = passage.prior + 0.1 * (passage.links + 1) / groups.total(passage.links + 1)
+    weights = batch.prior + 0.1 * (batch.links + 1) / groups.total(batch.links + 1)
     return weights / groups.total(weights)
 
 
 class _Relations:
-    """The columns of a passage's context entities, whose values step two takes from step one."""
+    """The columns of a batch's context entities, whose values step two takes from step one."""
 
-    def __init__(self, passage: Passage) -> None:
-        self._passage = passage
-        sizes = np.diff(passage.first_referents)
+    def __init__(self, batch: WikiBatch) -> None:
+        self._batch = batch
+        sizes = np.diff(batch.first_referents)
         self.section = np.repeat(np.arange(len(sizes)), sizes)  # of each referent
         self._room = np.minimum(sizes, _STEPS * _MAX_CONTEXT_ENTITIES)
-        self.blocks = Blocks.of(passage, self._room)
+        self.blocks = Blocks.of(batch, self._room)
         self._clear()
 
     def _clear(self) -> None:
@@ -71,7 +72,7 @@ class _Relations:
         new = referents[self.column[referents] < 0]
         section, slots = self.section[new], self.slots
         counts = np.bincount(section, minlength=len(self._room))
-        if (slots.sizes + counts > self._room).any():  # a passage that is ranked again
+        if (slots.sizes + counts > self._room).any():  # a batch that is ranked again
             self._clear()
             self.add(referents)
             return
@@ -83,7 +84,7 @@ class _Relations:
         """Every referent against each column. It has 0 against itself."""
         values, done = self._values.get(relation) or (self.blocks.zero_values(), 0 * self._room)
         if (done < self.slots.sizes).any():
-            relation(self._passage, self.blocks, Columns(self.slots, done), values)
+            relation(self._batch, self.blocks, Columns(self.slots, done), values)
             own, blocks = np.flatnonzero(self.column >= 0), self.blocks
             section = self.section[own]
             rows = (own - blocks.first_referents[section]) * blocks.widths[section]
@@ -99,21 +100,21 @@ class ContextEntities:
     `near_shares`, near mentions count most. `own_votes` is that count for each row's own entity.
     """
 
-    def __init__(self, step: Step[Passage]) -> None:
-        passage, likely = step.passage, step.once(probabilities)
-        relations = passage.once(_Relations)
-        ranked = np.lexsort((-passage.highest_by_referent(likely), relations.section))
+    def __init__(self, step: Step[WikiBatch]) -> None:
+        batch, likely = step.batch, step.once(probabilities)
+        relations = batch.once(_Relations)
+        ranked = np.lexsort((-batch.highest_by_referent(likely), relations.section))
         is_chosen = np.empty(len(ranked), np.bool_)
-        places = np.arange(len(ranked)) - passage.first_referents[relations.section]
+        places = np.arange(len(ranked)) - batch.first_referents[relations.section]
         is_chosen[ranked] = places < _MAX_CONTEXT_ENTITIES
         relations.add(np.flatnonzero(is_chosen))
 
         self.blocks, self.columns, self.values = relations.blocks, relations.slots, relations.values
         self.weights, self.shares, self.near_shares = (self.blocks.zero_weights() for _ in range(3))
         self.own_votes = np.zeros(len(likely), np.float32)
-        column = np.where(is_chosen, relations.column, -1)[passage.referent]
+        column = np.where(is_chosen, relations.column, -1)[batch.referent]
         sums = self.weights, self.near_shares
-        _count_votes(self.blocks, Voters.of(passage), column, likely.astype(np.float32), *sums)
+        _count_votes(self.blocks, Voters.of(batch), column, likely.astype(np.float32), *sums)
         _share_out(self.blocks, column, self.weights, self.shares, self.near_shares, self.own_votes)
 
 

@@ -2,48 +2,48 @@
 
 import numpy as np
 
-from wikined.linking.features.declared import feature
-from wikined.linking.passage import Passage
+from wikined.linking.wikipedia.batch import WikiBatch
+from wikined.linking.wikipedia.features.declared import feature
 from wikined.store.arrays import Array
 from wikined.text.comparing import Overlaps
 from wikined.text.titles import split_title
 
 
 @feature("types")
-def entity_type(passage: Passage) -> Array:
+def entity_type(batch: WikiBatch) -> Array:
     """The candidate's type: 0 for a person, 1 an organization, 2 a place, and 3 anything else."""
-    return np.where(passage.types >= 0, passage.types, np.nan)[passage.slot]
+    return np.where(batch.types >= 0, batch.types, np.nan)[batch.slot]
 
 
-def _type_and_mention(passage: Passage) -> Array:
-    return passage.groups.mention * 5 + passage.types[passage.slot] + 1
+def _type_and_mention(batch: WikiBatch) -> Array:
+    return batch.groups.mention * 5 + batch.types[batch.slot] + 1
 
 
 @feature("types")
-def type_prior(passage: Passage) -> Array:
+def type_prior(batch: WikiBatch) -> Array:
     """The share of the links with this name that lead to an entity of the candidate's type."""
-    kinds = passage.once(_type_and_mention)
-    return np.bincount(kinds, passage.prior)[kinds]
+    kinds = batch.once(_type_and_mention)
+    return np.bincount(kinds, batch.prior)[kinds]
 
 
 @feature("types")
-def link_share_in_type(passage: Passage) -> Array:
+def link_share_in_type(batch: WikiBatch) -> Array:
     """The candidate's share of the links to the mention's candidates of its type."""
-    kinds = passage.once(_type_and_mention)
-    return (passage.links + 1) / np.bincount(kinds, passage.links + 1)[kinds]
+    kinds = batch.once(_type_and_mention)
+    return (batch.links + 1) / np.bincount(kinds, batch.links + 1)[kinds]
 
 
 @feature("types", gap=True)
-def best_known_sense(passage: Passage) -> Array:
+def best_known_sense(batch: WikiBatch) -> Array:
     """The logarithm of the candidate's links, counted in full only if P(e|m) is at least 10%."""
-    return np.log1p(passage.links * np.minimum(10 * passage.prior, 1))
+    return np.log1p(batch.links * np.minimum(10 * batch.prior, 1))
 
 
 @feature("types")
-def shared_stem(passage: Passage) -> Array:
+def shared_stem(batch: WikiBatch) -> Array:
     """How much of the title the mention starts with: "German" has most of "Germany"."""
-    titles = [split_title(title)[0].lower() for title in passage.titles]
-    names = list(map(str.lower, passage.names))
-    found = Overlaps.of(titles, passage.slot, names, passage.row_names)
+    titles = [split_title(title)[0].lower() for title in batch.titles]
+    names = list(map(str.lower, batch.names))
+    found = Overlaps.of(titles, batch.slot, names, batch.row_names)
     longer = np.maximum(found.title_length, found.name_length)
     return np.asarray(1 - (longer - found.prefix) / longer)

@@ -6,8 +6,9 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from wikined.linking.features.declared import BOTH, PAPER, feature
-from wikined.linking.passage import Passage, Step
+from wikined.linking.batch import Step
+from wikined.linking.wikipedia.batch import WikiBatch
+from wikined.linking.wikipedia.features.declared import BOTH, PAPER, feature
 from wikined.store.arrays import Array
 from wikined.text.comparing import Overlaps
 
@@ -15,109 +16,109 @@ UNAMBIGUOUS_PRIOR = 0.95
 
 
 @feature("base", BOTH, gap=True)
-def prior(passage: Passage) -> Array:
+def prior(batch: WikiBatch) -> Array:
     """P(e|m): the share of the links with this name that lead to the candidate."""
-    return passage.prior
+    return batch.prior
 
 
 @feature("base", BOTH)
-def entity_prior(passage: Passage) -> Array:
+def entity_prior(batch: WikiBatch) -> Array:
     """P(e): the share of all links that lead to the candidate."""
-    return passage.links / passage.knowledge.anchor_count
+    return batch.links / batch.knowledge.anchor_count
 
 
 @feature("base", BOTH)
-def max_prior(passage: Passage) -> Array:
+def max_prior(batch: WikiBatch) -> Array:
     """The highest P(e|m) that the candidate has for any mention of the document."""
-    return passage.highest_by_referent(passage.prior)[passage.referent]
+    return batch.highest_by_referent(batch.prior)[batch.referent]
 
 
 @feature("base", BOTH)
-def candidate_count(passage: Passage) -> Array:
+def candidate_count(batch: WikiBatch) -> Array:
     """How many candidates the mention has."""
-    return passage.groups.sizes[passage.groups.mention]
+    return batch.groups.sizes[batch.groups.mention]
 
 
-def _in_lower_case(passage: Passage) -> tuple[list[str], list[str]]:
-    return list(map(str.lower, passage.titles)), list(map(str.lower, passage.names))
+def _in_lower_case(batch: WikiBatch) -> tuple[list[str], list[str]]:
+    return list(map(str.lower, batch.titles)), list(map(str.lower, batch.names))
 
 
-def _overlaps(passage: Passage) -> Overlaps:
-    titles, names = passage.once(_in_lower_case)
-    return Overlaps.of(titles, passage.slot, names, passage.row_names)
+def _overlaps(batch: WikiBatch) -> Overlaps:
+    titles, names = batch.once(_in_lower_case)
+    return Overlaps.of(titles, batch.slot, names, batch.row_names)
 
 
 @feature("string", BOTH)
-def edit_distance(passage: Passage) -> Array:
+def edit_distance(batch: WikiBatch) -> Array:
     """The edit distance between the title and the mention, in lower case."""
-    titles, names = (np.array(strings, object) for strings in passage.once(_in_lower_case))
-    pairs = titles[passage.slot].tolist(), names[passage.row_names].tolist()
+    titles, names = (np.array(strings, object) for strings in batch.once(_in_lower_case))
+    pairs = titles[batch.slot].tolist(), names[batch.row_names].tolist()
     return process.cpdist(*pairs, scorer=Levenshtein.distance)
 
 
 @feature("string", BOTH)
-def title_equals(passage: Passage) -> Array:
+def title_equals(batch: WikiBatch) -> Array:
     """Whether the title is the mention, but for case."""
-    return passage.once(_overlaps).equals
+    return batch.once(_overlaps).equals
 
 
 @feature("string", BOTH)
-def title_contains(passage: Passage) -> Array:
+def title_contains(batch: WikiBatch) -> Array:
     """Whether the title contains the mention."""
-    return passage.once(_overlaps).contains
+    return batch.once(_overlaps).contains
 
 
 @feature("string", BOTH)
-def title_starts(passage: Passage) -> Array:
+def title_starts(batch: WikiBatch) -> Array:
     """Whether the title starts with the mention."""
-    return passage.once(_overlaps).starts
+    return batch.once(_overlaps).starts
 
 
 @feature("string", BOTH)
-def title_ends(passage: Passage) -> Array:
+def title_ends(batch: WikiBatch) -> Array:
     """Whether the title ends with the mention."""
-    return passage.once(_overlaps).ends
+    return batch.once(_overlaps).ends
 
 
 @feature("context", PAPER, vectors=True)
-def context(passage: Passage) -> Array:
+def context(batch: WikiBatch) -> Array:
     """The cosine to the mean of the document's nouns, less the mention's own (Eq. 10)."""
-    words, (first, last) = passage.knowledge.vectors.words, passage.token_spans
-    sums = np.zeros((len(first), passage.knowledge.vectors.dim), np.float32)
-    for section, mentions in enumerate(pairwise(passage.first_mentions.tolist())):
-        nouns = _context_nouns(passage, section)
+    words, (first, last) = batch.knowledge.vectors.words, batch.token_spans
+    sums = np.zeros((len(first), batch.knowledge.vectors.dim), np.float32)
+    for section, mentions in enumerate(pairwise(batch.first_mentions.tolist())):
+        nouns = _context_nouns(batch, section)
         known, total = set(nouns.tolist()), words[nouns].sum(axis=0, dtype=np.float64)
         for mention in range(*mentions):
-            own = known.intersection(passage.word_ids[first[mention] : last[mention]].tolist())
+            own = known.intersection(batch.text.word_ids[first[mention] : last[mention]].tolist())
             if len(own) < len(known):
                 own_words = words[np.array(sorted(own), np.int64)]
                 sums[mention] = total - own_words.sum(axis=0, dtype=np.float64)
-    contexts = sums[passage.groups.mention]
-    return _cosines(passage.vectors[passage.slot], contexts)
+    contexts = sums[batch.groups.mention]
+    return _cosines(batch.vectors[batch.slot], contexts)
 
 
 @feature("context", PAPER, vectors=True)
-def context_rank(passage: Passage) -> Array:
+def context_rank(batch: WikiBatch) -> Array:
     """The candidate's rank by `context` among the mention's candidates."""
-    return passage.groups.rank(passage.once(context))
+    return batch.groups.rank(batch.once(context))
 
 
 @feature("coherence", PAPER, vectors=True)
-def coherence(step: Step[Passage]) -> Array:
+def coherence(step: Step[WikiBatch]) -> Array:
     """The cosine to the mean of the document's other entities (Eq. 11): the unambiguous ones in
     step one, and step one's choices in step two."""
-    passage, scores = step.passage, step.scores
-    groups, referent = passage.groups, passage.referent
-    vectors = passage.vectors[passage.referent_slots]
-    chosen = passage.prior > UNAMBIGUOUS_PRIOR if scores is None else groups.winners(scores)
-    own = np.full(len(passage.members), -1)
+    batch, scores = step.batch, step.scores
+    groups, referent = batch.groups, batch.referent
+    vectors = batch.vectors[batch.referent_slots]
+    chosen = batch.prior > UNAMBIGUOUS_PRIOR if scores is None else groups.winners(scores)
+    own = np.full(len(batch.members), -1)
     own[groups.mention[chosen]] = referent[chosen]
     in_context = np.zeros(len(vectors), bool)
     in_context[referent[chosen]] = True
-    in_context &= passage.has_vector[passage.referent_slots]
-    sections = [slice(*ends) for ends in pairwise(passage.first_referents.tolist())]
-    sums = passage.of_sections(np.array([vectors[s][in_context[s]].sum(axis=0) for s in sections]))
-    counts = passage.of_sections(np.array([in_context[section].sum() for section in sections]))
+    in_context &= batch.has_vector[batch.referent_slots]
+    sections = [slice(*ends) for ends in pairwise(batch.first_referents.tolist())]
+    sums = batch.of_sections(np.array([vectors[s][in_context[s]].sum(axis=0) for s in sections]))
+    counts = batch.of_sections(np.array([in_context[section].sum() for section in sections]))
 
     # The mention's own entity and the candidate itself are left out.
     own = own[groups.mention]
@@ -131,15 +132,15 @@ def coherence(step: Step[Passage]) -> Array:
 
 
 @feature("coherence", PAPER, vectors=True)
-def coherence_rank(step: Step[Passage]) -> Array:
+def coherence_rank(step: Step[WikiBatch]) -> Array:
     """The candidate's rank by `coherence` among the mention's candidates."""
-    return step.passage.groups.rank(step.once(coherence))
+    return step.batch.groups.rank(step.once(coherence))
 
 
-def _context_nouns(passage: Passage, section: int) -> Array:
+def _context_nouns(batch: WikiBatch, section: int) -> Array:
     """The distinct nouns of a section that have a vector."""
-    knowledge, firsts = passage.knowledge, passage.first_tokens
-    words = np.unique(passage.word_ids[firsts[section] : firsts[section + 1]])
+    knowledge, firsts = batch.knowledge, batch.text.first_words
+    words = np.unique(batch.text.word_ids[firsts[section] : firsts[section + 1]])
     words = words[words >= 0]
     return words[knowledge.vocabulary.is_noun[words] & (knowledge.vectors.word_norms[words] > 0)]
 

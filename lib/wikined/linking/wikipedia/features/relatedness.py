@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from wikined.linking.passage import Passage
+from wikined.linking.wikipedia.batch import WikiBatch
 from wikined.linking.wikipedia.features.blocks import (
     Blocks,
     Columns,
@@ -20,65 +20,48 @@ from wikined.store.arrays import Array, offsets_of
 from wikined.store.compiled import compiled
 from wikined.store.lists import Lists
 
-Relation = Callable[[Passage, Blocks, Columns, Array], None]
+Relation = Callable[[WikiBatch, Blocks, Columns, Array], None]
 
 SAMPLED_IN_LINKS = 250  # of each entity, about so many are compared
-_FIRST_IN_LINKS = 1000  # what version 1 compared
 _GOLDEN = np.uint32(0x9E3779B1)
 
 
-def cosines(passage: Passage, blocks: Blocks, columns: Columns, values: Array) -> None:
+def cosines(batch: WikiBatch, blocks: Blocks, columns: Columns, values: Array) -> None:
     """The cosine between the two entities' vectors."""
-    vectors = passage.once(Space).entities
+    vectors = batch.once(Space).entities
     fill_dots(blocks, columns, vectors, vectors, values)
 
 
-def common_in_links(passage: Passage, blocks: Blocks, columns: Columns, values: Array) -> None:
+def common_in_links(batch: WikiBatch, blocks: Blocks, columns: Columns, values: Array) -> None:
     """The cosine between the two sets of pages that link to them, estimated from samples.
 
     An entity's sample is its pages whose hash lies below its rate, as in MinHash. So the pages that
     two samples share are those of all shared ones that lie below the lower rate.
     """
-    samples, rates = passage.once(_in_link_samples)
+    samples, rates = batch.once(_in_link_samples)
     _add_common_items(blocks, columns, samples, samples, values)
-    _normalise(blocks, columns, rates, _inverse_lengths(passage.once(_in_links)), values)
+    _normalise(blocks, columns, rates, _inverse_lengths(batch.once(_in_links)), values)
 
 
-def links_between(passage: Passage, blocks: Blocks, columns: Columns, values: Array) -> None:
+def links_between(batch: WikiBatch, blocks: Blocks, columns: Columns, values: Array) -> None:
     """0, 1 or 2: in how many directions one links to the other."""
-    out_links, themselves = passage.once(_out_links), passage.once(_themselves)
+    out_links, themselves = batch.once(_out_links), batch.once(_themselves)
     _add_common_items(blocks, columns, out_links, themselves, values)
     _add_common_items(blocks, columns, themselves, out_links, values)
 
 
-def common_first_in_links(
-    passage: Passage, blocks: Blocks, columns: Columns, values: Array
-) -> None:
-    """Version 1's `common_in_links`, which is right only for entities with few links."""
-    first = passage.once(_in_links).first(_FIRST_IN_LINKS)
-    _add_common_items(blocks, columns, first, first, values)
-    rates = np.ones(len(passage.titles), np.float32)
-    _normalise(blocks, columns, rates, _inverse_lengths(first), values)
+def _in_links(batch: WikiBatch) -> Lists:
+    graph = batch.knowledge.graph
+    return _of_entities(graph.in_links, graph.in_offsets, batch.entities)
 
 
-def first_links_between(passage: Passage, blocks: Blocks, columns: Columns, values: Array) -> None:
-    """Version 1's `links_between`, which misses some links to an entity with many."""
-    for links in (passage.once(_out_links), passage.once(_in_links).first(_FIRST_IN_LINKS)):
-        _add_common_items(blocks, columns, links, passage.once(_themselves), values)
+def _out_links(batch: WikiBatch) -> Lists:
+    graph = batch.knowledge.graph
+    return _of_entities(graph.out_links, graph.out_offsets, batch.entities)
 
 
-def _in_links(passage: Passage) -> Lists:
-    graph = passage.knowledge.graph
-    return _of_entities(graph.in_links, graph.in_offsets, passage.entities)
-
-
-def _out_links(passage: Passage) -> Lists:
-    graph = passage.knowledge.graph
-    return _of_entities(graph.out_links, graph.out_offsets, passage.entities)
-
-
-def _themselves(passage: Passage) -> Lists:
-    return _mapped_like(passage.entities, np.arange(len(passage.entities) + 1))
+def _themselves(batch: WikiBatch) -> Lists:
+    return _mapped_like(batch.entities, np.arange(len(batch.entities) + 1))
 
 
 def _of_entities(links: Array, offsets: Array, entities: Array) -> Lists:
@@ -101,9 +84,9 @@ def _inverse_lengths(links: Lists) -> Array:
     return 1 / np.sqrt(links.sizes + 1, dtype=np.float32)
 
 
-def _in_link_samples(passage: Passage) -> tuple[Lists, Array]:
+def _in_link_samples(batch: WikiBatch) -> tuple[Lists, Array]:
     """Each slot's sample, and the share of all pages that it is drawn from."""
-    links = passage.once(_in_links)
+    links = batch.once(_in_links)
     rates = np.minimum(SAMPLED_IN_LINKS / np.maximum(links.sizes, 1), 1)
     pages, sizes = _sample(links, (rates * 2**32).astype(np.int64))
     return _mapped_like(pages, offsets_of(sizes)), rates.astype(np.float32)

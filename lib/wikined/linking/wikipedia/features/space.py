@@ -1,11 +1,11 @@
-"""The words and candidates of a passage as unit vectors, shared by the extended features."""
+"""The words and candidates of a batch as unit vectors, shared by the extended features."""
 
 from functools import cached_property
 
 import numpy as np
 
 from wikined.embedding.word_sums import unit, weighted_sums
-from wikined.linking.passage import Passage
+from wikined.linking.wikipedia.batch import WikiBatch
 from wikined.linking.wikipedia.features.loops import directions, lean_on, other_title_words
 from wikined.store.arrays import Array
 from wikined.store.compiled import compiled
@@ -23,15 +23,15 @@ class Space:
     The vectors are padded rows. A *term* is a distinct word of one section.
     """
 
-    def __init__(self, passage: Passage) -> None:
-        self.passage = passage
-        knowledge, vocabulary = passage.knowledge, passage.knowledge.vocabulary
-        titles = Texts.of_many(passage.titles)
+    def __init__(self, batch: WikiBatch) -> None:
+        self.batch = batch
+        knowledge, vocabulary = batch.knowledge, batch.knowledge.vocabulary
+        titles = Texts.of_many(batch.titles)
         starts, ends = vocabulary.tokenizer.spans(titles)
         self.title_offsets = np.searchsorted(starts, titles.offsets)
-        every = np.concatenate([passage.word_ids, vocabulary.ids_at(titles.codes, starts, ends)])
+        every = np.concatenate([batch.text.word_ids, vocabulary.ids_at(titles.codes, starts, ends)])
         self.words, places = np.unique(every, return_inverse=True)
-        self.text_words, self.title_words = np.split(places, [len(passage.word_ids)])
+        self.text_words, self.title_words = np.split(places, [len(batch.text.word_ids)])
         self.weights = knowledge.word_weights(self.words) * (self.words >= 0)
         self.word_vectors = knowledge.vectors.words[self.words]
         self.directions = directions(self.word_vectors, self.words >= 0, knowledge.word_centre)
@@ -44,7 +44,7 @@ class Space:
     @cached_property
     def terms(self) -> tuple[Lists, Array]:
         """Each section's distinct words, and their weights. Repeats count less and less."""
-        firsts = self.passage.first_tokens
+        firsts = self.batch.text.first_words
         sections = np.arange(len(firsts)) << 32
         keys, counts = np.unique(
             sections[:-1].repeat(np.diff(firsts)) | self.text_words, return_counts=True
@@ -57,9 +57,9 @@ class Space:
     @cached_property
     def entities(self) -> Array:
         """Each slot's vector, which leans on its title the more, the fewer links taught it."""
-        passage, knowledge = self.passage, self.passage.knowledge
-        links = knowledge.dictionary.entity_counts[passage.entities] * passage.has_vector
-        mixed = directions(passage.vectors, passage.has_vector, knowledge.entity_centre)
+        batch, knowledge = self.batch, self.batch.knowledge
+        links = knowledge.dictionary.entity_counts[batch.entities] * batch.has_vector
+        mixed = directions(batch.vectors, batch.has_vector, knowledge.entity_centre)
         titles = self._sums(self.title_words, self.title_offsets[:-1], self.title_offsets[1:])
         lean_on(mixed, (links / (links + _EVEN_LINKS)).astype(np.float32), titles)
         return mixed
@@ -68,7 +68,7 @@ class Space:
     def document(self) -> Array:
         """For each mention, the weighted mean of its section's words."""
         terms, weights = self.terms
-        return unit(_term_sums(self.directions, terms, weights))[self.passage.section]
+        return unit(_term_sums(self.directions, terms, weights))[self.batch.section]
 
     @cached_property
     def other_words(self) -> "OtherWords":
@@ -86,8 +86,8 @@ class Space:
         return self._around(NEAR)
 
     def _around(self, reach: int) -> Array:
-        first, last = self.passage.token_spans
-        lowest, highest = self.passage.token_limits
+        first, last = self.batch.token_spans
+        lowest, highest = self.batch.token_limits
         before = self._sums(self.text_words, np.maximum(first - reach, lowest), first)
         after = self._sums(self.text_words, last, np.minimum(last + reach, highest))
         return unit(before + after)
@@ -114,19 +114,19 @@ class OtherWords:
     """
 
     def __init__(self, space: Space) -> None:
-        self._space, passage = space, space.passage
-        first, last = passage.token_spans
+        self._space, batch = space, space.batch
+        first, last = batch.token_spans
         self.words, self.offsets = other_title_words(
             space.title_words,
             space.title_offsets,
-            passage.slot,
-            passage.groups.mention,
+            batch.slot,
+            batch.groups.mention,
             space.text_words,
             first,
             last,
         )
-        self.rows = np.repeat(np.arange(len(passage.slot)), np.diff(self.offsets))
-        self.mentions = passage.groups.mention[self.rows]
+        self.rows = np.repeat(np.arange(len(batch.slot)), np.diff(self.offsets))
+        self.mentions = batch.groups.mention[self.rows]
         self._weights = space.weights[self.words]
         row_weights = self.total(1.0)
         self._row_weights = np.where(row_weights > 0, row_weights, np.nan)
@@ -134,9 +134,9 @@ class OtherWords:
     @cached_property
     def distances(self) -> Array:
         """Tokens from the mention to the word's nearest use in the section, or else infinity."""
-        passage = self._space.passage
-        lowest, highest = (limit[self.mentions] for limit in passage.token_limits)
-        first = passage.token_spans[0][self.mentions]
+        batch = self._space.batch
+        lowest, highest = (limit[self.mentions] for limit in batch.token_limits)
+        first = batch.token_spans[0][self.mentions]
         uses = np.concatenate([[-1], self._space.uses, [-1]])
         after = self._space.uses.searchsorted(self.words << 32 | first)
         positions = uses[[after, after + 1]] - (self.words << 32)

@@ -8,8 +8,7 @@ import numpy as np
 from wikined.embedding.dots import dots, padded
 from wikined.embedding.surroundings import surroundings
 from wikined.embedding.word_sums import WordSums, weighted_sums
-from wikined.linking.features.declared import feature
-from wikined.linking.passage import Passage
+from wikined.linking.wikipedia.batch import WikiBatch
 from wikined.linking.wikipedia.features.blocks import (
     Blocks,
     Columns,
@@ -17,6 +16,7 @@ from wikined.linking.wikipedia.features.blocks import (
     strongest,
     weights_of,
 )
+from wikined.linking.wikipedia.features.declared import feature
 from wikined.linking.wikipedia.features.loops import paired_dots
 from wikined.linking.wikipedia.features.space import Space
 from wikined.store.arrays import Array, offsets_of
@@ -26,50 +26,50 @@ from wikined.store.lists import Lists
 _KEYWORDS = 100
 
 
-def _fit(passage: Passage, by_mention: Array) -> Array:
+def _fit(batch: WikiBatch, by_mention: Array) -> Array:
     """Each row's candidate against a vector of its mention."""
-    entities = passage.once(Space).entities
-    return paired_dots(entities, passage.slot, by_mention, passage.groups.mention)
+    entities = batch.once(Space).entities
+    return paired_dots(entities, batch.slot, by_mention, batch.groups.mention)
 
 
 @feature("context", gap=True, vectors=True)
-def document_fit(passage: Passage) -> Array:
+def document_fit(batch: WikiBatch) -> Array:
     """The cosine between the candidate and the document's words; rare words count more."""
-    return _fit(passage, passage.once(Space).document)
+    return _fit(batch, batch.once(Space).document)
 
 
 @feature("context", gap=True, vectors=True)
-def near_fit(passage: Passage) -> Array:
+def near_fit(batch: WikiBatch) -> Array:
     """The cosine between the candidate and the 20 words on each side of the mention."""
-    return _fit(passage, passage.once(Space).near)
+    return _fit(batch, batch.once(Space).near)
 
 
 @feature("context", gap=True, vectors=True)
-def close_fit(passage: Passage) -> Array:
+def close_fit(batch: WikiBatch) -> Array:
     """The cosine between the candidate and the three words on each side of the mention."""
-    return _fit(passage, passage.once(Space).close)
+    return _fit(batch, batch.once(Space).close)
 
 
 @feature("context", gap=True, vectors=True)
-def surface_fit(passage: Passage) -> Array:
+def surface_fit(batch: WikiBatch) -> Array:
     """How near the candidate's vector is to the mention's own words."""
-    space, (first, last) = passage.once(Space), passage.token_spans
+    space, (first, last) = batch.once(Space), batch.token_spans
     own = weighted_sums(space.directions, space.weights, space.text_words, first, last)
-    return _fit(passage, own)
+    return _fit(batch, own)
 
 
 @feature("context", gap=True, vectors=True)
-def keyword_fit(passage: Passage) -> Array:
+def keyword_fit(batch: WikiBatch) -> Array:
     """How near the candidate is to the five keywords of the document that fit it best."""
-    space = passage.once(Space)
+    space = batch.once(Space)
     terms, scores = space.terms
     ranked = terms.items[np.lexsort((-scores, terms.places()[0]))]
     keywords = terms._replace(items=ranked).first(_KEYWORDS)
-    blocks = Blocks.of(passage, keywords.sizes)
+    blocks = Blocks.of(batch, keywords.sizes)
     cosines, weights = blocks.zero_values(), blocks.zero_weights()
-    columns = Columns(keywords, np.zeros(len(passage.sections), np.int64))
+    columns = Columns(keywords, np.zeros(len(batch.sections), np.int64))
     fill_dots(blocks, columns, space.entities, space.directions, cosines)
-    own_words = Lists(space.text_words, *passage.token_spans)
+    own_words = Lists(space.text_words, *batch.token_spans)
     _weigh_keywords(blocks, keywords, own_words, space.weights, weights)
     return strongest(blocks, keywords, cosines, weights, 5)
 
@@ -91,68 +91,68 @@ def _weigh_keywords(
 
 
 @feature("context", gap=True, vectors=True)
-def projected_fit(passage: Passage) -> Array:
+def projected_fit(batch: WikiBatch) -> Array:
     """How much the words around the mention, by their places, favour a sense like the candidate."""
-    space, projection = passage.once(Space), passage.knowledge.projection_rows
+    space, projection = batch.once(Space), batch.knowledge.projection_rows
     if projection is None:
-        return np.full(len(passage.slot), np.nan)
+        return np.full(len(batch.slot), np.nan)
     # The projection was fitted on text without the words that the vocabulary lacks.
-    is_known = passage.word_ids >= 0
+    is_known = batch.text.word_ids >= 0
     sums = WordSums(space.word_vectors, space.weights, space.text_words[is_known])
-    places, (first, last) = offsets_of(is_known), passage.token_spans
-    lowest, highest = passage.token_limits
+    places, (first, last) = offsets_of(is_known), batch.token_spans
+    lowest, highest = batch.token_limits
     around = surroundings(sums, (places[first], places[last]), (places[lowest], places[highest]))
     favoured = dots(padded(around), np.arange(len(around)), projection, np.arange(len(projection)))
-    products = paired_dots(passage.vectors, passage.slot, favoured, passage.groups.mention)
-    norms = passage.knowledge.vectors.entity_norms[passage.row_entities]
+    products = paired_dots(batch.vectors, batch.slot, favoured, batch.groups.mention)
+    norms = batch.knowledge.vectors.entity_norms[batch.row_entities]
     return np.asarray(products / np.maximum(norms, np.float32(1e-20)))
 
 
 @feature("title words")
-def other_words(passage: Passage) -> Array:
+def other_words(batch: WikiBatch) -> Array:
     """How many words of the title the mention lacks."""
-    return np.diff(passage.once(Space).other_words.offsets)
+    return np.diff(batch.once(Space).other_words.offsets)
 
 
 @feature("title words", gap=True)
-def other_words_in_text(passage: Passage) -> Array:
+def other_words_in_text(batch: WikiBatch) -> Array:
     """The share of the title's other words that the document has."""
-    other = passage.once(Space).other_words
+    other = batch.once(Space).other_words
     return other.mean(np.isfinite(other.distances))
 
 
 @feature("title words")
-def other_words_missing(passage: Passage) -> Array:
+def other_words_missing(batch: WikiBatch) -> Array:
     """How many of the title's other words the document lacks; rare words count more."""
-    other = passage.once(Space).other_words
+    other = batch.once(Space).other_words
     return other.total(np.isinf(other.distances))
 
 
 @feature("title words")
-def other_words_nearness(passage: Passage) -> Array:
+def other_words_nearness(batch: WikiBatch) -> Array:
     """How near to the mention the title's other words stand."""
-    other = passage.once(Space).other_words
+    other = batch.once(Space).other_words
     return other.mean(1 / np.sqrt(other.distances))
 
 
 @feature("title words", gap=True, vectors=True)
-def other_words_document_fit(passage: Passage) -> Array:
+def other_words_document_fit(batch: WikiBatch) -> Array:
     """The cosine between the title's other words and the document."""
-    space = passage.once(Space)
+    space = batch.once(Space)
     return _other_words_fit(space, space.document)
 
 
 @feature("title words", gap=True, vectors=True)
-def other_words_near_fit(passage: Passage) -> Array:
+def other_words_near_fit(batch: WikiBatch) -> Array:
     """The cosine between the title's other words and the 20 words on each side of the mention."""
-    space = passage.once(Space)
+    space = batch.once(Space)
     return _other_words_fit(space, space.near)
 
 
 @feature("title words", vectors=True)
-def other_words_close_fit(passage: Passage) -> Array:
+def other_words_close_fit(batch: WikiBatch) -> Array:
     """The cosine between the title's other words and the three words on each side."""
-    space = passage.once(Space)
+    space = batch.once(Space)
     return _other_words_fit(space, space.close)
 
 

@@ -49,7 +49,7 @@ class Proposals:
 def propose(words: Words) -> Proposals:
     """All spans that may be a mention."""
     matches, probabilities = _dictionary_matches(words)
-    matched = _keys(*words.token_range(matches.starts, matches.ends))
+    matched = _keys(*words.text.token_range(matches.starts, matches.ends))
     keys = np.union1d(matched, _prominent_runs(words))
     first, last = keys >> 32, keys & 0xFFFFFFFF
     starts, ends = words.starts[first], words.ends[last]
@@ -64,7 +64,7 @@ def propose(words: Words) -> Proposals:
     starts[rows], ends[rows] = matches.starts[order], matches.ends[order]
     ends = _with_abbreviating_dot(words, first, last, ends)
 
-    entity, anchors = words.knowledge.dictionary.most_frequent(words.loose_hashes(first, last))
+    entity, anchors = words.knowledge.dictionary.most_frequent(words.text.loose_hashes(first, last))
     unknown = np.flatnonzero((entity < 0) & (last - first < _MAX_INFLECTED_WORDS))
     is_inflected = np.zeros(len(keys), np.bool_)
     for row, stem_entity, stem_anchors, particle in _by_stem(words, first, last, unknown):
@@ -90,9 +90,11 @@ def propose(words: Words) -> Proposals:
 
 def _dictionary_matches(words: Words) -> tuple[Matches, Array]:
     """The names that hold no stray punctuation, and are not just common words."""
-    dictionary, text = words.knowledge.dictionary, words.text
-    found, probabilities = dictionary.find_in_any_case(words.texts, words.starts, words.ends)
-    first, last = words.token_range(found.starts, found.ends)
+    dictionary, text = words.knowledge.dictionary, words.text.joined
+    found, probabilities = dictionary.find_in_any_case(
+        words.text.characters, words.starts, words.ends
+    )
+    first, last = words.text.token_range(found.starts, found.ends)
     kept = (probabilities.max(axis=1) >= _LEAST_LINK_PROBABILITY) | words.has_capital[first]
     with_signs = (found.starts < words.starts[first]) | (found.ends > words.ends[last])
     for row in np.flatnonzero(kept & with_signs).tolist():
@@ -125,7 +127,7 @@ def _prominent_runs(words: Words) -> Array:
 
 def _with_abbreviating_dot(words: Words, first: Array, last: Array, ends: Array) -> Array:
     """The ends, moved past the last dot of "U.S." and "Acme Inc."."""
-    following = words.texts.codes[np.minimum(ends, len(words.text) - 1)]
+    following = words.text.characters.codes[np.minimum(ends, len(words.text.joined) - 1)]
     is_initial = words.shapes[last] == typography.INITIAL
     dotted = np.where(is_initial, words.gaps[last] == typography.TIGHT_DOT, True)
     return ends + ((following == ord(".")) & words.is_abbreviation[last] & dotted & (first < last))
@@ -140,8 +142,10 @@ def _by_stem(
     for row, start, word in zip(
         rows.tolist(), words.starts[first[rows]].tolist(), last[rows].tolist(), strict=True
     ):
-        for written, replaced, is_particle in words.knowledge.usage.endings_of(words.spelt[word]):
-            stems.append(words.text[start : words.ends[word] - len(written)] + replaced)
+        for written, replaced, is_particle in words.knowledge.usage.endings_of(
+            words.text.spelt[word]
+        ):
+            stems.append(words.text.joined[start : words.ends[word] - len(written)] + replaced)
             tried.append((row, len(written) * is_particle))
     entity, anchors = words.knowledge.dictionary.most_frequent(hash_strings(LOOSE, stems))
     known = np.flatnonzero(entity >= 0)

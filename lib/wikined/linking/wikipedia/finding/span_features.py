@@ -46,7 +46,7 @@ def span_features(words: Words, spans: Proposals) -> Columns:
 
 def _of_words(words: Words, spans: Proposals) -> Columns:
     knowledge = words.knowledge
-    bearer, _ = knowledge.dictionary.name_words.most_frequent(words.hashes)
+    bearer, _ = knowledge.dictionary.name_words.most_frequent(words.text.hashes)
     by_word = words.rates | {
         "shape": words.shapes,
         "count": words.counts,
@@ -190,7 +190,7 @@ def _in_document(words: Words, spans: Proposals) -> Columns:
     continues = np.append(False, firm)[first] & joined[first]
     goes_on = np.append(firm, False)[last + 1] & joined[last + 1]
     stands_alone = firm[first] & firm[last] & ~continues & ~goes_on
-    spelling = words.numbered_in_text(words.loose_hashes(first, last), first)
+    spelling = words.numbered_in_text(words.text.loose_hashes(first, last), first)
     word = words.spellings
 
     def elsewhere(keys: Array, mask: Array) -> Array:

@@ -24,7 +24,7 @@ def are_calendar_words(words: Words, spans: Proposals) -> Array:
     fits &= words.rates["fills_name"][first] < _RARELY_A_LINK
     fits &= knowledge.types.codes[spans.entity] == TYPES.index("other")
     for row in np.flatnonzero(fits).tolist():
-        fits[row] = knowledge.title(int(spans.entity[row])).lower() == words.spelt[first[row]]
+        fits[row] = knowledge.title(int(spans.entity[row])).lower() == words.text.spelt[first[row]]
     return fits
 
 
@@ -43,7 +43,7 @@ def without_titles(words: Words, spans: Proposals, likely: Array) -> Array:
     rests = spans.rows_of(spans.first[rows] + 1, spans.last[rows])
     kept = (rests >= 0) & words.has_capital[spans.first[rows] + 1]
     rows, rests = rows[kept], rests[kept]
-    seconds = [words.spelt[first] for first in spans.first[rests].tolist()]
+    seconds = [words.text.spelt[first] for first in spans.first[rests].tolist()]
     entities = spans.entity[rests]
     is_person = (entities >= 0) & (knowledge.types.codes[entities] == TYPES.index("person"))
     is_person &= is_short[spans.first[rows]]  # any other word may be a rare given name

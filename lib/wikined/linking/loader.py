@@ -1,0 +1,65 @@
+"""Opening a model: the one place that knows both back ends, and the earlier formats."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from wikined.linking.backend import Finder
+from wikined.linking.catalogue.backend import RANKER_PART, CatalogueBackend
+from wikined.linking.catalogue.entries import has_entries
+from wikined.linking.catalogue.finder import CatalogueFinder
+from wikined.linking.combine import CatalogueOverWiki
+from wikined.linking.engine import Engine
+from wikined.linking.old_formats import recipes
+from wikined.linking.old_formats.finder_1 import LinkProbabilityFinder
+from wikined.linking.overrides import labelled_names
+from wikined.linking.ranking.ranker import DEFAULT_RANKER, Ranker, check_ranker_name, ranker_part
+from wikined.linking.recipe import WIKI_RECIPES, Recipe
+from wikined.linking.wikipedia.backend import WikiBackend
+from wikined.linking.wikipedia.features import FEATURES
+from wikined.linking.wikipedia.finding.finder import LearntFinder
+from wikined.store.parts import Part, has_part, open_part
+
+_FEATURE_SETS = recipes.FEATURE_SETS | {
+    recipe.features: FEATURES for recipe in WIKI_RECIPES.values()
+}
+_FINDERS: dict[str, Callable[[WikiBackend, str], Finder]] = {
+    "learnt": LearntFinder,
+    "link probability": LinkProbabilityFinder,
+}
+
+
+def open_model(
+    model: Path, ranker: str
+) -> Engine[WikiBackend] | Engine[CatalogueBackend] | CatalogueOverWiki:
+    """What links with this model and the ranker of this data set."""
+    if not has_entries(model):
+        return open_wiki(model, ranker)
+    if has_part(model, "entities"):
+        return CatalogueOverWiki(_open_catalogue(model), open_wiki(model, ranker))
+    if ranker != DEFAULT_RANKER:
+        check_ranker_name(model, ranker)
+    return _open_catalogue(model)
+
+
+def open_wiki(model: Path, ranker: str) -> Engine[WikiBackend]:
+    """The engine of a model's wiki."""
+    part = ranker_part(model, ranker)
+    backend = wiki_backend(model, recipe_of(part))
+    finder = backend.recipe.pick("finder", _FINDERS)(backend, ranker)
+    return Engine(backend, finder, Ranker(part, backend), labelled_names(part, backend))
+
+
+def wiki_backend(model: Path, recipe: Recipe) -> WikiBackend:
+    """The back end for a recipe of any format."""
+    return WikiBackend(model, recipe, recipe.pick("features", _FEATURE_SETS))
+
+
+def recipe_of(ranker: Part) -> Recipe:
+    """The recipe of a stored ranker, in today's terms."""
+    return Recipe.stored(recipes.upgraded(ranker.facts))
+
+
+def _open_catalogue(model: Path) -> Engine[CatalogueBackend]:
+    part = open_part(model, RANKER_PART)
+    backend = CatalogueBackend(model, recipe_of(part))
+    return Engine(backend, CatalogueFinder(backend), Ranker(part, backend))

@@ -1,1 +1,0 @@
-"""The spans to link: found in raw text, or given and checked. Internal."""

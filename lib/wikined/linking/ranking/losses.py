@@ -1,0 +1,62 @@
+"""How a ranker's trees are fitted, and the score that they start from.
+
+That start decides where little was learnt.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wikined.linking.ranking.forest import Forest
+from wikined.store.arrays import Array
+
+_PRIOR_SMOOTHING = 0.05
+
+
+class Loss:
+    """A logistic loss for each candidate, which starts from nothing. Others build on it."""
+
+    is_softmax = False
+
+    def initial_parts(self, rows: Array, columns: Sequence[str]) -> dict[str, Array]:
+        """What the trees add to, by the feature that each part comes from."""
+        return {}
+
+    def initial_scores(self, rows: Array, columns: Sequence[str]) -> Array:
+        """The sum of those parts."""
+        return sum(self.initial_parts(rows, columns).values(), np.zeros(len(rows)))
+
+    def initial_confidence(self, winners: Array, columns: Sequence[str]) -> Array:
+        """The log-odds that the trees of the confidence add to, for rows of `winner_rows`."""
+        return np.zeros(len(winners))
+
+
+class SoftmaxFromPrior(Loss):
+    """A softmax over a mention's candidates, which starts from the logarithm of P(e|m)."""
+
+    is_softmax = True
+
+    def initial_parts(self, rows: Array, columns: Sequence[str]) -> dict[str, Array]:
+        prior = rows[:, columns.index("prior")]
+        return {"prior": np.log(prior + _PRIOR_SMOOTHING, dtype=np.float64)}
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """One step of the ranker: trees over the features named by `columns`."""
+
+    forest: Forest
+    columns: Sequence[str]
+    loss: Loss
+
+    def score(self, rows: Array) -> Array:
+        """The score of each row."""
+        return self.forest.score(rows) + self.loss.initial_scores(rows, self.columns)
+
+    def contributions(self, row: Array) -> tuple[float, Array]:
+        """The baseline, and what each feature added to it to make this row's score."""
+        baseline, added = self.forest.contributions(row)
+        for name, [part] in self.loss.initial_parts(row[np.newaxis], self.columns).items():
+            added[self.columns.index(name)] += part
+        return baseline, added

@@ -1,0 +1,105 @@
+"""The mentions of some sections with their candidates from a wiki."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from wikined.linking.batch import Batch
+from wikined.linking.ranking.groups import Groups
+from wikined.linking.sections import Section
+from wikined.linking.text import Text
+from wikined.linking.wikipedia.candidates import CandidateSource, from_fuller_names
+from wikined.linking.wikipedia.evidence import Evidence, Shares
+from wikined.linking.wikipedia.readings import Reading
+from wikined.store.arrays import Array
+
+
+class WikiBatch(Batch):
+    """Each distinct surface is a *name*. Each distinct candidate of a section is a *referent*."""
+
+    def __init__(
+        self,
+        source: CandidateSource,
+        read: Callable[[list[str]], list[Reading]],
+        text: Text,
+        sections: Sequence[Section],
+    ) -> None:
+        super().__init__(text, sections)
+        self.knowledge, self.source = source.knowledge, source
+        self.readings = read(self.written)
+        self.surfaces = [reading.name for reading in self.readings]
+        numbers: dict[str, int] = {}
+        self.name = np.array([numbers.setdefault(name, len(numbers)) for name in self.surfaces])
+        self.names = list(numbers)
+        self.evidence = Evidence(source.look_up, self.names)
+        if sections[0].candidates is None:
+            found = source.find(self.evidence, self.name, lambda: self.from_fuller)
+        else:
+            found = source.listed([titles for part in sections for titles in part.candidates or ()])
+        self.groups, self.slot, self.links = Groups(found.offsets), found.slot, found.links
+        self.titles, self.entities = found.titles, found.entities
+        self.row_names, self.row_entities = self.of_mentions(self.name), self.entities[self.slot]
+        self.prior = self.shares(self.evidence.anchors, 0.0)
+
+    def of_names(self, values: Array | Sequence[float]) -> Array:
+        """For each row, the value of its mention's name."""
+        return np.asarray(values)[self.row_names]
+
+    def shares(self, by_name: Shares, missing: float = np.nan) -> Array:
+        """For each row, the value that its name has for its entity."""
+        return by_name.get(self.row_names, self.row_entities, missing)
+
+    def highest_by_referent(self, values: Array) -> Array:
+        """For each referent, the highest of its rows' values, which are not negative."""
+        highest = np.zeros(len(self.referent_slots))
+        np.maximum.at(highest, self.referent, values.astype(np.float64))
+        return highest
+
+    @cached_property
+    def referent(self) -> Array:
+        """Each row's referent. They are numbered by section, and then by title."""
+        return self._referents[1]
+
+    @cached_property
+    def referent_slots(self) -> Array:
+        """Each referent's slot."""
+        return self._referents[0] & 0xFFFFFFFF
+
+    @cached_property
+    def first_referents(self) -> Array:
+        """Each section's first referent, and the end of the last section's."""
+        return self._referents[0].searchsorted(np.arange(len(self.sections) + 1) << 32)
+
+    @cached_property
+    def _referents(self) -> tuple[Array, Array]:
+        return np.unique(self.of_mentions(self.section) << 32 | self.slot, return_inverse=True)
+
+    @cached_property
+    def from_fuller(self) -> Shares:
+        """For each mention, the entities of its fuller forms in its section."""
+        names, firsts = self.name.tolist(), self.first_mentions.tolist()
+        return from_fuller_names(self.evidence, [names[a:b] for a, b in pairwise(firsts)])
+
+    @cached_property
+    def repeats(self) -> Array:
+        """For each mention, how many are spelt like it, itself included."""
+        return np.bincount(self.surface_ids)[self.surface_ids]
+
+    @cached_property
+    def types(self) -> Array:
+        """Each slot's type, as its place in `TYPES`, or -1."""
+        return np.where(self.entities >= 0, self.knowledge.types.codes[self.entities], -1)
+
+    @cached_property
+    def has_vector(self) -> Array:
+        """Which slots have a trained vector."""
+        return (self.entities >= 0) & (self.knowledge.vectors.entity_norms[self.entities] > 0)
+
+    @cached_property
+    def vectors(self) -> Array:
+        """Each slot's vector, or zeros."""
+        vectors = self.knowledge.vectors.entities[self.entities]
+        vectors[~self.has_vector] = 0
+        return vectors
