@@ -265,6 +265,8 @@ def test_types_and_descriptions_are_shown_as_text(page):
         for mention in answer.get("mentions") or [answer["mention"]]:
             for one in (mention, *mention["candidates"][:1]):
                 one |= {"type": "<i>shelf", "description": MARKUP, "url": None}
+            for runner_up in mention["candidates"][1:]:
+                runner_up |= {"type": None, "description": None, "url": None}
         route.fulfill(json=answer)
 
     page.route(re.compile("/(link|explain)$"), with_markup)
