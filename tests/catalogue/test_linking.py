@@ -118,9 +118,8 @@ def test_any_span_of_any_text_gets_an_answer(linker, pieces, data):
     assert all(text[one.start : one.end] == one.text for one in linker.link(text))
 
 
-def test_terms_are_found_in_lower_case(tmp_path, capsys):
+def test_terms_are_found_in_lower_case(tmp_path):
     model = catalogues.build(tmp_path, "title\nRiver fever\nCough\nGlass bone disease\n")
-    assert "NOT calibrated" in capsys.readouterr().err
     found = ids(Linker(model), "A cough may follow river fevers, or a disease of glass bones.")
     assert [title for _, title in found] == ["Cough", "River fever", "Glass bone disease"]
 
@@ -132,7 +131,7 @@ def test_endings_and_scripts_of_other_languages(tmp_path):
     assert [entry for _, entry in ids(linker, text)] == ["2", "1", "3", "4"]
 
 
-def test_labels_become_names_and_teach_the_finder(tmp_path, capsys):
+def test_labels_become_names_and_teach_the_finder(tmp_path):
     # These labels call a server by a nickname, and never mean the office by "RDG".
     text = "Today the old tin can failed, and RDG rose by a point."
     records = [
@@ -140,7 +139,6 @@ def test_labels_become_names_and_teach_the_finder(tmp_path, capsys):
         for split in ["train"] * 150 + ["dev"] * 30
     ]
     model = catalogues.build(tmp_path, THINGS, labels=records)
-    assert "NOT calibrated" not in capsys.readouterr().err
     assert (
         ids(Linker(model), text)
         == ids(Linker(model, ranker="own"), text)

@@ -19,7 +19,8 @@ class Example(Document):
     """The spans at the places `unresolved` are only context: nobody knows what they mean.
 
     A `thinned` example is read with some entities taken out of the knowledge base, or with its
-    mention's alias taken out of a catalogue. A catalogue also hides the labels of its `fold`.
+    mention's alias taken out of a catalogue. A catalogue also hides the labels of its `fold`,
+    or for a thinned example the rows.
     """
 
     unresolved: list[int] = field(default_factory=list)

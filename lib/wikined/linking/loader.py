@@ -5,11 +5,13 @@ from pathlib import Path
 
 from wikined.linking.backend import Finder
 from wikined.linking.catalogue.backend import RANKER_PART, CatalogueBackend
+from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.catalogue.entries import has_entries
 from wikined.linking.catalogue.finder import CatalogueFinder
 from wikined.linking.combine import CatalogueOverWiki
 from wikined.linking.engine import Engine
 from wikined.linking.old_formats import recipes
+from wikined.linking.old_formats.catalogue_2 import index_of_format_2
 from wikined.linking.old_formats.finder_1 import LinkProbabilityFinder
 from wikined.linking.overrides import labelled_names
 from wikined.linking.ranking.ranker import DEFAULT_RANKER, Ranker, check_ranker_name, ranker_part
@@ -61,5 +63,5 @@ def recipe_of(ranker: Part) -> Recipe:
 
 def _open_catalogue(model: Path) -> Engine[CatalogueBackend]:
     part = open_part(model, RANKER_PART)
-    backend = CatalogueBackend(model, recipe_of(part))
+    backend = CatalogueBackend(Catalogue(model, index_of_format_2(model)), recipe_of(part))
     return Engine(backend, CatalogueFinder(backend), Ranker(part, backend))

@@ -1,4 +1,7 @@
-"""Words as a catalogue compares them: without case, accents and plural, and in any order."""
+"""Words as a catalogue compares them: without case, accents and plural, and in any order.
+
+Stored models count their labels and describing words by these stems, and cannot count them again.
+"""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,13 +12,14 @@ from wikined.store.arrays import Array
 from wikined.text.hashing import hash_strings
 from wikined.text.surfaces import EXACT, LOOSE
 
-# Stored with a catalogue's names. Any change to the stems, bags or trigrams needs a new version.
-STEMS_VERSION = 1
 # What "cancer of the breast" and "Parkinson's disease" hold besides the words that count.
 FILLERS = frozenset(("of", "the", "s"))
 
-_ROMAN = dict(zip("i ii iii iv v vi vii viii ix".split(), "123456789", strict=True))  # noqa: SIM905
-_PLURALS = (("ies", "y"), ("sses", "ss"), ("shes", "sh"), ("xes", "x"), ("men", "man"), ("s", ""))
+_NUMERALS = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx"
+ROMAN = {word: str(n) for n, word in enumerate(_NUMERALS.split(), 1) if word != "x"}
+# "movies" may be the plural of "movy" as well, so "movie" gets that stem too.
+_ENDINGS = {"ies": "y", "ie": "y", "ches": "ch", "che": "ch", "sses": "ss", "shes": "sh"}
+_ENDINGS |= {"xes": "x", "men": "man", "s": ""}
 _SINGULAR_ENDINGS = ("ss", "us", "is")
 _SHORTEST_PLURAL = 4
 _ODD = np.uint64(0xBF58476D1CE4E5B9)
@@ -26,10 +30,10 @@ def stem(word: str, is_english: bool) -> str:
     """A word in the loose form. English loses its plural; other endings count as near spellings."""
     word = LOOSE.spell(word)
     if is_english and len(word) >= _SHORTEST_PLURAL and not word.endswith(_SINGULAR_ENDINGS):
-        for plural, singular in _PLURALS:
+        for plural, singular in _ENDINGS.items():
             if word.endswith(plural):
                 return word.removesuffix(plural) + singular
-    return _ROMAN.get(word, word)
+    return ROMAN.get(word, word)
 
 
 def mixed(hashes: Array) -> Array:

@@ -23,10 +23,6 @@ _KINDS = {
     True: "The titles are read as terms, so a common noun among them is found in lower case too",
     False: "The titles are read as names, so a common word among them needs its capital",
 }
-_UNCALIBRATED = (
-    "The confidence of links to the catalogue is NOT calibrated: it says how alike the names are, "
-    "not how often such a link is right. A hundred labelled mentions calibrate it."
-)
 
 
 def build_catalogue(
@@ -63,5 +59,5 @@ def build_catalogue(
     documents = train + [one for one in documents if one.split == "dev"]
     recipe = replace(RECIPE, max_candidates=params.max_candidates)
     with TemporaryDirectory(dir=model.parent, prefix=".") as work:
-        calibrated = train_catalogue(model, documents, recipe, rank, earlier, Path(work))
-    return [f"{_KINDS[are_terms]} (catalogue.kind).", *[_UNCALIBRATED] * (not calibrated)]
+        train_catalogue(model, documents, recipe, rank, earlier, Path(work))
+    return [f"{_KINDS[are_terms]} (catalogue.kind)."]

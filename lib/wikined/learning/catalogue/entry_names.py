@@ -8,23 +8,23 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikined.kb.stored import HashIndex, Strings
+from wikined.kb.stored import Strings
+from wikined.learning.catalogue.language import proper_nouns
 from wikined.linking.catalogue.entries import Entries, entity_key
-from wikined.linking.catalogue.entry_names import Postings, Source, StoredLists, WordClass, rarity
+from wikined.linking.catalogue.entry_names import Source, StoredLists, WordClass
+from wikined.linking.catalogue.index import INDEX, INDEX_VERSION
+from wikined.linking.catalogue.indexing import hash_index, save_strings, write_index
+from wikined.linking.catalogue.kinds import entry_kinds
 from wikined.store.arrays import Array, offsets_of
 from wikined.store.parts import write_part
-from wikined.text.characters import to_codes
 from wikined.text.columns import hash_column, texts_of, utf8_of
 from wikined.text.hashing import hash_strings
-from wikined.text.stems import STEMS_VERSION, bag_hashes, mixed, stem, stem_hashes, trigrams
-from wikined.text.surfaces import EXACT, LOOSE
+from wikined.text.stems import bag_hashes, mixed, stem, stem_hashes
+from wikined.text.surfaces import CASED, EXACT
 from wikined.text.tokens import Tokenizer, word_lines
-
-Kind = Literal["auto", "names", "terms"]
 
 _DESCRIBING_CHARACTERS = 2000
 _TEXTS_PER_BATCH = 50_000
-_SHORTEST_ROOT = 4
 _SAMPLED_TITLES = 2000
 _LARGE_CATALOGUE = 1000
 
@@ -57,9 +57,8 @@ class _Stems:
     def unordered(self, texts: pa.Array, inherited: pa.Array) -> StoredLists:
         """The distinct words of each text, with the stems that it inherits.
 
-        New stems are numbered alphabetically: in the order met, they would spell the texts out.
+        Stems are numbered alphabetically: in the order met, they would spell the texts out.
         """
-        named = len(self.ids)
         found, coded = self.of(texts), inherited.flatten().dictionary_encode()
         ids = [self.ids.setdefault(word, len(self.ids)) for word in coded.dictionary.to_pylist()]
         words = np.append(found.items, np.array(ids, np.int32)[coded.indices.to_numpy()])
@@ -67,7 +66,7 @@ class _Stems:
         rows = np.append(rows, pc.list_parent_indices(inherited).to_numpy())
 
         as_met = list(self.ids)
-        in_order = as_met[:named] + sorted(as_met[named:])
+        in_order = sorted(as_met)
         self.ids = {word: number for number, word in enumerate(in_order)}
         renumbered = np.array([self.ids[word] for word in as_met], np.int32)
         pairs = np.unique(rows << 32 | renumbered[words])
@@ -88,62 +87,46 @@ def build_entry_names(
     table: pa.Table,
     labelled: Iterable[tuple[int, str]],
     word_classes: Mapping[str, WordClass],
-    kind: Kind,
+    kind: Literal["auto", "names", "terms"],
 ) -> bool:
     """Write the part `names`, and return whether they count as terms.
 
     `labelled` are the entry and the words of each labelled mention.
     """
     entries = Entries(model)
-    names, stems = _gather(table, labelled), _Stems(entries.language)
-    words_of_names = stems.of(names.written)
+    names, of_names, stems = _gather(table, labelled), *map(_Stems, [entries.language] * 2)
+    words_of_names = of_names.of(names.written)
     words_of_entries = stems.unordered(_describing(table, entries), table["stems"].combine_chunks())
-    words = list(stems.ids)
     are_terms = _are_terms(table["title"], word_classes) if kind == "auto" else kind == "terms"
-    facts = {"stems": STEMS_VERSION, "are_terms": are_terms, "knows_language": bool(word_classes)}
+    proper = proper_nouns(entries.language)
+    kinds = entry_kinds(entries, are_terms, kind == "auto", proper, word_classes)
+    facts = {INDEX: INDEX_VERSION, "are_terms": are_terms, "knows_language": bool(word_classes)}
 
     with write_part(model, "names", ["entries"], facts) as folder:
-        offsets = words_of_names.offsets
-        bags = bag_hashes(stem_hashes(words)[words_of_names.items], offsets[:-1], offsets[1:])
-        spellings, every_name = hash_column(LOOSE, names.written), np.arange(len(bags))
-        by_trigram, trigram_norms = _index_trigrams(words_of_names, words)
-        names_with_word = np.bincount(words_of_names.items, minlength=len(words))
+        hashes = stem_hashes(list(of_names.ids))[words_of_names.items]
         keys = list(map(entity_key, table["title"].to_pylist(), table["id"].to_pylist()))
         given = names.entries[names.sources != Source.LABEL]
         for name, array in {
             "entries": names.entries,
             "sources": names.sources,
-            "bags": bags,
-            "spellings": spellings,
-            "trigram_norms": trigram_norms,
-            "names_with_word": names_with_word,
+            "bags": bag_hashes(hashes, words_of_names.offsets[:-1], words_of_names.offsets[1:]),
             "entry_hashes": entry_hashes(keys),
             "name_counts": np.bincount(given, minlength=len(table)),
-            "entries_with_word": np.bincount(words_of_entries.items, minlength=len(words)),
+            "entries_with_word": np.bincount(words_of_entries.items, minlength=len(stems.ids)),
         }.items():
             np.save(folder / f"{name}.npy", array)
         Strings.save(folder / "written", *utf8_of(names.written))
-        Strings.save(folder / "words", *utf8_of(pa.array(words, pa.string())))
-        words_of_names.save(folder / "words_of_names")
+        save_strings(folder / "words", list(stems.ids))
         words_of_entries.save(folder / "words_of_entries")
-        Postings.build(bags, every_name).save(folder / "by_bag")
-        Postings.build(spellings, every_name).save(folder / "by_spelling")
-        by_trigram.save(folder / "by_trigram")
-        _index({word: number for number, word in enumerate(words)}).save(folder / "by_word")
-        named = np.flatnonzero(names_with_word).tolist()
-        roots = {words[one][:-1]: one for one in named if len(words[one]) > _SHORTEST_ROOT}
-        _index(roots).save(folder / "by_root")
-        _index(word_classes).save(folder / "word_classes")
+        hash_index(stems.ids).save(folder / "by_word")
+        hash_index(word_classes).save(folder / "word_classes")
+        written, is_english = Strings(folder / "written"), entries.language == "en"
+        write_index(folder / INDEX, written, names.entries, kinds, is_english, proper)
     return are_terms
 
 
-def _index(numbers: Mapping[str, int]) -> HashIndex:
-    values = np.fromiter(numbers.values(), np.int32, len(numbers))
-    return HashIndex.build(hash_strings(EXACT, list(numbers)), values)
-
-
 def _gather(table: pa.Table, labelled: Iterable[tuple[int, str]]) -> _Names:
-    """Each entry's title, then its aliases, then the mentions that are spelt like neither."""
+    """Each entry's title, then its aliases, then the mentions that are written like neither."""
     aliases = table["aliases"].combine_chunks()
     mentions = list(dict.fromkeys(labelled))
     columns = [
@@ -154,7 +137,7 @@ def _gather(table: pa.Table, labelled: Iterable[tuple[int, str]]) -> _Names:
     written = pa.concat_arrays([column for column, _ in columns])
     entries = np.concatenate([np.asarray(owners, np.int32) for _, owners in columns])
     sources = np.repeat(np.array(list(Source), np.int8), [len(column) for column, _ in columns])
-    spellings = hash_column(LOOSE, written)
+    spellings = hash_column(CASED, written)
     _, first = np.unique(mixed(spellings) + entries.astype(np.uint64), return_index=True)
     is_new = np.isin(np.arange(len(written)), first) | (sources != Source.LABEL)
     kept = np.flatnonzero(is_new & (spellings != 0))
@@ -173,20 +156,6 @@ def _describing(table: pa.Table, entries: Entries) -> pa.Array:
     fields = [table[field].fill_null("") for field in ("type", "description", "text")]
     parts = [pc.utf8_slice_codeunits(one, 0, _DESCRIBING_CHARACTERS) for one in (*fields, linked)]
     return pc.binary_join_element_wise(*parts, " ")
-
-
-def _index_trigrams(words_of_names: StoredLists, words: list[str]) -> tuple[Postings, Array]:
-    """The names of each trigram, and the length of each name's vector of their rarities."""
-    places, hashes = trigrams(to_codes(f" {' '.join(words)} "))
-    word_starts = offsets_of([len(word) + 1 for word in words])
-    uses, grams = StoredLists(places.searchsorted(word_starts), hashes).joined(words_of_names.items)
-    sizes = np.diff(words_of_names.offsets)
-    names = np.repeat(np.arange(len(sizes), dtype=np.uint64), sizes)[uses]
-    pairs = np.unique(grams << np.uint64(32) | names)
-    postings = Postings.build(pairs >> np.uint64(32), pairs & np.uint64(0xFFFFFFFF))
-    bearers = np.diff(postings.names.offsets)
-    squares = np.repeat(rarity(bearers, len(sizes)) ** 2, bearers)
-    return postings, np.sqrt(np.bincount(postings.names.items, squares, len(sizes)), dtype="f4")
 
 
 def _are_terms(titles: pa.Array, word_classes: Mapping[str, WordClass]) -> bool:

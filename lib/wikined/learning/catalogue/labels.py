@@ -12,13 +12,14 @@ from wikined.linking.catalogue.batch import spelt_out
 from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.catalogue.entries import Entries, has_entries
 from wikined.linking.catalogue.entry_names import EntryNames, Source
+from wikined.linking.catalogue.matches import bags_of
 from wikined.linking.catalogue.tallies import FOLDS, Tallies, Tally
 from wikined.linking.catalogue.words import TextWords
 from wikined.linking.documents import Document
 from wikined.linking.text import Text
 from wikined.store.arrays import Array
 from wikined.store.parts import open_part, write_part
-from wikined.text.stems import bag_hashes, stem_hashes
+from wikined.text.stems import bag_hashes
 
 _LONGEST_NAME = 200
 
@@ -63,7 +64,7 @@ def write_tallies(model: Path, documents: list[Document], earlier: Path) -> None
     """Write the part `tallies`. A document's fold is its number modulo `FOLDS`."""
     catalogue = Catalogue(model)
     marked = [_marked(catalogue, document) for document in documents]
-    named = np.concatenate([catalogue.names.by_bag.keys, *(bags for *_, bags in marked)])
+    named = np.concatenate([catalogue.names.bags, *(bags for *_, bags in marked)])
     named = np.unique(named)
 
     def events() -> Iterator[tuple[Tally, Array, int]]:
@@ -118,8 +119,7 @@ def _covered(count: int, first: Array, last: Array) -> Array:
 def _of_entities(catalogue: Catalogue, document: Document) -> Iterator[tuple[Tally, Array]]:
     mentions = list(labelled_mentions(document, catalogue.entries))
     hashes = catalogue.names.entry_hashes[[entry for entry, _ in mentions]]
-    stems = (catalogue.stems(catalogue.tokenizer.tokenize(name).words) for _, name in mentions)
-    bags = np.array([stem_hashes(own).sum() for own in stems], np.uint64)
+    bags = bags_of(catalogue, [name for _, name in mentions])
     # Once for each document, which may repeat one name many times.
     yield Tally.ENTITY, np.unique(hashes)
     yield Tally.ENTITY_BY_BAG, np.unique(hashes ^ bags)

@@ -27,6 +27,12 @@ def word_classes(model: Path, language: str) -> dict[str, WordClass]:
     return classes
 
 
+def proper_nouns(language: str) -> set[str]:
+    """The words, in lower case, that the English lexicon has as names."""
+    tags = english_lexicon() if language == "en" else {}
+    return {word.lower() for word, tag in tags.items() if tag == "NNP" and word.istitle()}
+
+
 def _of_tag(word: str, tag: str) -> WordClass:
     if tag in _FINITE_TAGS or word in _AUXILIARIES:
         return WordClass.VERB

@@ -1,13 +1,13 @@
-"""Training a catalogue's finder and ranker: on labels, and on its own aliases."""
+"""Training a catalogue's finder and ranker: on labels, and on its own names."""
 
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from random import Random
 
 import numpy as np
 
 from wikined.learning.boosting import fit_spans
 from wikined.learning.catalogue.labels import marked_words
+from wikined.learning.catalogue.own_examples import own_examples
 from wikined.learning.feature_table import read_features, write_features
 from wikined.learning.rank_params import RankParams
 from wikined.learning.reader import Example, ExampleReader
@@ -16,7 +16,7 @@ from wikined.linking.catalogue import finder
 from wikined.linking.catalogue.backend import RANKER_PART, CatalogueBackend
 from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.catalogue.entries import has_entries
-from wikined.linking.catalogue.entry_names import Source
+from wikined.linking.catalogue.same_names import same_names
 from wikined.linking.catalogue.span_features import span_features
 from wikined.linking.catalogue.spans import propose
 from wikined.linking.catalogue.tallies import FOLDS
@@ -27,7 +27,6 @@ from wikined.linking.text import Text
 from wikined.store.parts import copy_part, open_part, write_part
 
 _MADE_FROM = ("names", "tallies")
-_MOST_ALIASES = 3000
 _FEWEST_EXAMPLES = 100
 _LABELS_THAT_SUFFICE = 1000
 _LEAST_MARKED_SHARE = 0.3  # of the names that the rules find
@@ -40,63 +39,50 @@ def train_catalogue(
     params: RankParams,
     earlier: Path,
     work: Path,
-) -> bool:
-    """Write the catalogue's finder and ranker. Return whether labels calibrated the confidence.
+) -> None:
+    """Write the catalogue's finder and ranker.
 
     `documents` are those that were tallied, followed by the `dev` ones. If they are too few to
     calibrate, what labels taught the model `earlier` is kept.
     """
     labels = sum(len(document.spans or ()) for document in documents)
-    if (
-        labels < _FEWEST_EXAMPLES
-        and has_entries(earlier)
-        and open_part(earlier, RANKER_PART).facts["calibrated"]
-    ):
+    has_labels = labels >= _FEWEST_EXAMPLES
+    if not has_labels and has_entries(earlier) and _learnt_from_labels(earlier):
         for name in (finder.PART, RANKER_PART):
             copy_part(open_part(earlier, name), model, name, _MADE_FROM)
-        return True
+        return
 
-    reader = ExampleReader(CatalogueBackend, model, recipe)
+    reader = ExampleReader(_hiding, model, recipe)
     _train_finder(reader.backend, documents)
-    examples = [
-        Example(**vars(one), fold=number % FOLDS if one.split == "train" else None)
-        for number, one in enumerate(documents)
+    examples = own_examples(reader.backend.catalogue) if labels < _LABELS_THAT_SUFFICE else []
+    if has_labels:  # real mentions tell best how often a link is right
+        examples = [example for example in examples if example.split == "train"]
+    examples += [
+        Example(**vars(document), fold=number % FOLDS if document.split == "train" else None)
+        for number, document in enumerate(documents)
     ]
-    if labels < _LABELS_THAT_SUFFICE:
-        examples = _from_aliases(reader.backend.catalogue) + examples
     write_features(work / "features.parquet", reader, examples)
     table = read_features(work / "features.parquet")
-    trained = blank = untrained(reader.backend.features.of_set(recipe.features))
-    calibrated = False
-    if np.count_nonzero(table.is_gold[table.in_split(examples, "train")]) >= _FEWEST_EXAMPLES:
-        trained, calibrated = (
-            fit_ranker(reader, examples, table, params),
-            labels >= _FEWEST_EXAMPLES,
-        )
-    if not calibrated:  # aliases say nothing about how often real mentions are right
-        trained = replace(trained, forests=(*trained.forests[:2], blank.forests[2]))
-    facts = trained.facts(recipe) | {"calibrated": calibrated}
+    learns = np.count_nonzero(table.is_gold[table.in_split(examples, "train")]) >= _FEWEST_EXAMPLES
+    if learns:
+        trained = fit_ranker(reader, examples, table, params)
+    else:
+        trained = untrained(reader.backend.features.of_set(recipe.features))
+    facts = trained.facts(recipe) | {"calibrated": bool(learns), "labelled": has_labels}
     with write_part(model, RANKER_PART, _MADE_FROM, facts) as folder:
         trained.save(folder)
-    return calibrated
 
 
-def _from_aliases(catalogue: Catalogue) -> list[Example]:
-    """Aliases as mentions, each to be matched as if the catalogue lacked it."""
-    names, chance = catalogue.names, Random(0)
-    aliases = np.flatnonzero(names.sources == Source.ALIAS).tolist()
-    drawn = chance.sample(aliases, min(len(aliases), _MOST_ALIASES))
-    return [
-        Example(
-            int(name),
-            text := names.written[name],
-            spans=[(0, len(text))],
-            entities=[catalogue.entries.key(names.entries[name])],
-            split="train",
-            thinned=True,
-        )
-        for name in drawn
-    ]
+def _learnt_from_labels(model: Path) -> bool:
+    facts = open_part(model, RANKER_PART).facts
+    return bool(facts["calibrated"] and facts.get("labelled", True))  # format 2 had no other way
+
+
+def _hiding(model: Path, recipe: Recipe, unseen: bool, fold: int | None) -> CatalogueBackend:
+    """A mention that is `unseen` is one of the catalogue's own, and its fold is one of rows."""
+    catalogue = Catalogue(model)
+    view = catalogue.without_rows(fold) if unseen else catalogue.without_labels(fold)
+    return CatalogueBackend(view, recipe, unseen)
 
 
 def _train_finder(backend: CatalogueBackend, documents: list[Document]) -> None:
@@ -104,15 +90,14 @@ def _train_finder(backend: CatalogueBackend, documents: list[Document]) -> None:
     tables, marks = [], []
     for number, document in enumerate(documents):
         if document.split == "train" and document.own_names is None:
-            words = TextWords(
-                backend.catalogue.without_fold(number % FOLDS), Text([document.text], None)
-            )
-            spans = propose(words)
+            catalogue = backend.catalogue.without_labels(number % FOLDS)
+            words = TextWords(catalogue, Text([document.text], None))
+            spans = propose(words, partial(same_names, catalogue))
             tables.append(span_features(words, spans))
             first, last = marked_words(words, document)
             marks.append(np.isin(spans.first << 32 | spans.last, first << 32 | last))
     words = TextWords(backend.catalogue, Text([""], None))
-    tables.append(span_features(words, propose(words)))
+    tables.append(span_features(words, propose(words, backend.same_names)))
     columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
     is_marked = np.concatenate([*marks, np.empty(0, np.bool_)])
     rows, rule = np.stack(list(columns.values()), axis=1, dtype=np.float32), columns["rule"]
@@ -120,5 +105,5 @@ def _train_finder(backend: CatalogueBackend, documents: list[Document]) -> None:
     used = slice(None if teaches else 0)
     trees = fit_spans(rows[used], is_marked[used], rule[used], "spans")
     facts = {"version": finder.VERSION, "features": list(columns)}
-    with write_part(backend.model, finder.PART, _MADE_FROM, facts) as folder:
+    with write_part(backend.catalogue.model, finder.PART, _MADE_FROM, facts) as folder:
         trees.save(folder / "spans")

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
-from pathlib import Path
+from itertools import compress
 from typing import Any
-
-import numpy as np
 
 from wikined.linking.backend import ENTITY_FIELDS
 from wikined.linking.catalogue.batch import CatalogueBatch
 from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.catalogue.context import Surroundings, description_direction
-from wikined.linking.catalogue.entry_names import WordClass
 from wikined.linking.catalogue.features import FEATURES, SoftmaxFromMatch
+from wikined.linking.catalogue.keys import person_keys
+from wikined.linking.catalogue.levels import personal_names
 from wikined.linking.catalogue.matches import match
-from wikined.linking.catalogue.words import TextWords
+from wikined.linking.catalogue.names import Kind
+from wikined.linking.catalogue.same_names import same_names
 from wikined.linking.documents import Document, Span
 from wikined.linking.ranking.losses import Loss
 from wikined.linking.recipe import Recipe
@@ -23,49 +23,49 @@ from wikined.linking.sections import Section
 from wikined.linking.short_forms import Shortening, antecedents
 from wikined.linking.text import Text
 from wikined.store.arrays import Array
-from wikined.store.remembered import CACHED_ENTITIES, CACHED_SURFACES
-from wikined.text.hashing import hash_strings
-from wikined.text.surfaces import LOOSE
+from wikined.store.batches import batched
+from wikined.store.remembered import CACHED_ENTITIES, CACHED_SURFACES, Remembered
 
 RANKER_PART = "catalogue_ranker"
 RECIPE = Recipe(
-    features="catalogue/1",
-    candidates="trigrams/1",
+    features="catalogue/2",
+    candidates="levels/1",
     readings="respelt/1",
     finder="learnt",
     loss="softmax from match",
     out_of_fold=False,
     running_text=False,
 )
-_PEOPLE = frozenset(("person", "people", "employee", "author", "contact", "per"))
 _SPELLINGS_READ = 20
+_BATCH_CHARACTERS = 100_000
+_CHARACTERS_PER_MENTION = 50  # what a mention costs beside its text
 
 
 class CatalogueBackend:
     """A model's catalogue. `linking.backend.Backend` describes the methods.
 
-    Training hides the labels of one `fold`, or with `unseen` the alias that a mention spells.
+    With `unseen`, training hides the alias that a mention spells.
     """
 
     vocabulary = None
 
-    def __init__(
-        self, model: Path, recipe: Recipe, unseen: bool = False, fold: int | None = None
-    ) -> None:
-        self.model, self.features = model, recipe.pick("features", {RECIPE.features: FEATURES})
+    def __init__(self, catalogue: Catalogue, recipe: Recipe, unseen: bool = False) -> None:
+        self.catalogue = catalogue
+        self.features = recipe.pick("features", {RECIPE.features: FEATURES})
         self.loss: Loss = recipe.pick("loss", {RECIPE.loss: SoftmaxFromMatch()})
-        self.catalogue = Catalogue(model).without_fold(fold)
-        self.type_names = tuple(self.catalogue.entries.type_names)
+        self.type_names = tuple(catalogue.entries.type_names)
         rule = recipe.pick("candidates", {RECIPE.candidates: match})
-        search = partial(rule, self.catalogue, limit=recipe.max_candidates, is_unseen=unseen)
-        self._search = lru_cache(CACHED_SURFACES)(search)
+        search = partial(rule, catalogue, recipe.max_candidates, unseen)
+        self._search = Remembered(search, CACHED_SURFACES)
+        self.same_names = Remembered(partial(same_names, catalogue), CACHED_SURFACES)
         self._described = lru_cache(CACHED_ENTITIES)(self._describe)
 
     def full_forms(self, documents: Sequence[Document]) -> list[dict[int, Span]]:
         return antecedents(documents, self.shortened)
 
     def batches(self, text: Text, sections: Iterable[Section]) -> Iterator[CatalogueBatch]:
-        return map(partial(CatalogueBatch, self.catalogue, self._search, text), sections)
+        for some in batched(sections, _BATCH_CHARACTERS, _cost):
+            yield CatalogueBatch(self.catalogue, self._search, text, some)
 
     def describe(self, entity: int) -> dict[str, Any]:
         return self._described(entity)
@@ -77,14 +77,12 @@ class CatalogueBackend:
         return []
 
     def read_as(self, surface: str) -> list[str]:
-        index, words = self.catalogue.names, TextWords(self.catalogue, Text([surface], None))
-        is_common = surface.islower() and len(words.classes) == 1
-        if is_common and words.classes[0] != WordClass.UNKNOWN and not index.are_terms:
-            return []
-        bag = words.hashes.sum(keepdims=True)
-        _, same_words = index.by_bag.find(bag[bag != 0], _SPELLINGS_READ)
-        _, spelt_alike = index.by_spelling.find(hash_strings(LOOSE, [surface]), _SPELLINGS_READ)
-        return [index.written[name] for name in np.union1d(same_words, spelt_alike)]
+        [mention], catalogue = self.same_names([surface]), self.catalogue
+        names = mention.names[mention.levels == mention.levels.max(initial=0)]
+        if surface.islower() and catalogue.language.are_common([surface])[0]:
+            names = names[catalogue.index.kinds[catalogue.names.entries[names]] == Kind.TERM]
+        written = dict.fromkeys(map(catalogue.names.written.__getitem__, names.tolist()))
+        return list(written)[:_SPELLINGS_READ]
 
     def pulls(self, batch: CatalogueBatch, scores: Array, rows: Array) -> tuple[Pulls, Pulls]:
         return (), ()
@@ -99,19 +97,27 @@ class CatalogueBackend:
         return [surroundings.direction(*span) for span in spans]
 
     def shortened(self, pairs: Iterable[Shortening]) -> set[Shortening]:
-        """Of these names and parts, those where the part is a person's last words."""
-        return {pair for pair in pairs if self._shortens(*pair)}
+        """Of these names and parts, those where the part is the surname of some person here.
 
-    def _shortens(self, full_name: str, part: str) -> bool:
-        entries = self.catalogue.entries
-        if _PEOPLE.isdisjoint(map(str.lower, entries.type_names)) or not full_name.endswith(part):
-            return False
-        matches = self._search(full_name)
-        types = (entries.get(row, "type") or "" for row in matches.entry[matches.similarity == 1])
-        return part[0].isupper() and not _PEOPLE.isdisjoint(map(str.lower, types))
+        It then follows a stranger who bears it, too.
+        """
+        index = self.catalogue.index
+        if not index.has_people:
+            return set()
+        endings = [
+            (name, part) for name, part in pairs if part[0].isupper() and name.endswith(part)
+        ]
+        parts = self.same_names([part for _, part in endings])
+        surnames = [("", "".join(personal_names(part.respelt)[-1:])) for part in parts]
+        return set(compress(endings, index.by_key.has(person_keys(surnames))))
 
     def _describe(self, entity: int) -> dict[str, Any]:
         given = partial(self.catalogue.entries.get, entity)
         fields = {field: given(field) for field in ("type", "url", "description")}
         names = {"entity": given("title"), "entity_id": given("id")}
         return dict.fromkeys(ENTITY_FIELDS) | fields | names
+
+
+def _cost(section: Section) -> int:
+    _, start, end = section.stretch
+    return end - start + _CHARACTERS_PER_MENTION * len(section.spans)

@@ -1,61 +1,58 @@
-"""A text with its mentions and their candidates from a catalogue."""
+"""Texts with their mentions and their candidates from a catalogue."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import chain
 
 import numpy as np
 
 from wikined.linking.batch import Batch
 from wikined.linking.catalogue.catalogue import Catalogue
-from wikined.linking.catalogue.matches import EntryMatches
+from wikined.linking.catalogue.levels import Level
+from wikined.linking.catalogue.matches import MATCH
 from wikined.linking.documents import ListedCandidate, Span
 from wikined.linking.ranking.groups import Groups
 from wikined.linking.sections import Section
 from wikined.linking.short_forms import defined_abbreviations
 from wikined.linking.text import Text
-from wikined.store.arrays import offsets_of
+from wikined.store.arrays import Array, offsets_of
 
 _LONGEST_MENTION = 1000
 _ABBREVIATION = re.compile(r"\(\s*[\w.&/-]+\s*\)|[^\W_][\w.&/-]*")
 
 
 class CatalogueBatch(Batch):
-    """The rows of one section.
-
-    `matches` describes each row. `surfaces` are the mentions with abbreviations spelt out.
-    """
+    """`matches` has a `MATCH` for each row. `surfaces` have abbreviations spelt out."""
 
     def __init__(
         self,
         catalogue: Catalogue,
-        search: Callable[[str], EntryMatches],
+        search: Callable[[list[str]], list[Array]],
         text: Text,
-        section: Section,
+        sections: Sequence[Section],
     ) -> None:
-        super().__init__(text, [section])
-        self.catalogue, self.spans = catalogue, section.spans
-        self.surfaces = spelt_out(self.text.strings[0], self.spans)
-        found = list(map(search, self.surfaces))
-        if section.candidates is not None:
-            found = [
-                _listed(catalogue, *pair) for pair in zip(found, section.candidates, strict=True)
-            ]
-        self.matches = EntryMatches(*map(np.concatenate, zip(*found, strict=True)))
-        self.groups = Groups(offsets_of([len(own.entry) for own in found]))
-        self.entities, self.slot = np.unique(self.matches.entry, return_inverse=True)
+        super().__init__(text, sections)
+        self.catalogue, self.surfaces = catalogue, []
+        for string, section in zip(self.text.strings, sections, strict=True):
+            self.surfaces += spelt_out(string, section.spans)
+        found = search(self.surfaces)
+        if sections[0].candidates is not None:
+            listed = chain.from_iterable(section.candidates or () for section in sections)
+            found = [_listed(catalogue, *pair) for pair in zip(found, listed, strict=True)]
+        self.matches = np.concatenate([rows.view(np.int32) for rows in found]).view(MATCH)
+        self.groups = Groups(offsets_of(list(map(len, found))))
+        self.entities, self.slot = np.unique(self.matches["entry"], return_inverse=True)
         self.titles = list(map(catalogue.entries.key, self.entities.tolist()))
         self.links = self.catalogue.label_totals(self.entities)[self.slot]
         # A share of the labels with the mention's words, or else of the names that it spells.
-        weights = self.matches.labels + 0.01 * (self.matches.similarity == 1)
+        weights = self.matches["labels"] + 0.01 * (self.matches["level"] > Level.NEAR)
         self.prior = weights / np.maximum(self.groups.total(weights), 1e-9)
 
 
-def _listed(
-    catalogue: Catalogue, matches: EntryMatches, listed: list[ListedCandidate]
-) -> EntryMatches:
+def _listed(catalogue: Catalogue, matches: Array, listed: list[ListedCandidate]) -> Array:
     """Only the matches that a caller listed."""
-    kept = np.isin(matches.entry, [catalogue.entries.find(one.title) for one in listed])
-    return EntryMatches(*(column[kept] for column in matches))
+    entries = [catalogue.entries.find(candidate.title) for candidate in listed]
+    return np.asarray(matches[np.isin(matches["entry"], entries)])
 
 
 def spelt_out(text: str, spans: list[Span]) -> list[str]:
@@ -69,4 +66,6 @@ def spelt_out(text: str, spans: list[Span]) -> list[str]:
         return full_forms.get(word[0]) or full_forms.get(head, head) + hyphen + tail
 
     surfaces = (text[start : min(end, start + _LONGEST_MENTION)] for start, end in spans)
-    return [" ".join(_ABBREVIATION.sub(in_full, surface).split()) for surface in surfaces]
+    if full_forms:
+        surfaces = (_ABBREVIATION.sub(in_full, surface) for surface in surfaces)
+    return [" ".join(surface.split()) for surface in surfaces]

@@ -1,5 +1,6 @@
 """The words around mentions, against the descriptions of their candidates."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -8,12 +9,14 @@ from wikined.embedding.word_sums import unit
 from wikined.linking.catalogue.batch import CatalogueBatch
 from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.catalogue.entry_names import WordClass
+from wikined.linking.catalogue.names import read_name
 from wikined.linking.text import Text
 from wikined.store.arrays import Array
 from wikined.text import typography
 
 _REACH = 150  # words on each side
 _HALF_DISTANCE = 12
+_SURPRISE = 0.3
 _SENTENCE_DISTANCE = 12  # what the end of a sentence adds, in words
 
 
@@ -21,30 +24,36 @@ class Surroundings:
     """A text's words, weighted by how near to a mention they stand."""
 
     def __init__(self, catalogue: Catalogue, text: Text) -> None:
-        self._catalogue = catalogue
+        self._catalogue, self._text = catalogue, text
         self._starts, self._ends, self._words = text.starts, text.ends, text.spelt
         self._places = np.cumsum(1 + _SENTENCE_DISTANCE * (text.gaps[:-1] >= typography.DOT))
-        self._informs = catalogue.word_classes(self._words) != WordClass.FUNCTION
+        self._informs = catalogue.language.classes(self._words) != WordClass.FUNCTION
 
-    def nearness(self, start: int, end: int) -> tuple[slice, Array]:
-        """The words around a span, and their weights. Its own and function words have none."""
+    def nearness(self, start: int, end: int, inside: bool = False) -> tuple[slice, Array]:
+        """The words around a span, and their weights. Those `inside` it count only if asked for."""
         first, last = self._ends.searchsorted(start, "right"), self._starts.searchsorted(end)
-        around = slice(max(first - _REACH, 0), last + _REACH)
         if first >= last:
-            return around, np.zeros(len(self._places[around]))
+            return slice(0), np.zeros(0)
+        opening, closing = self._text.first_words[self._text.text_numbers[first] :][:2]
+        around = slice(max(first - _REACH, opening), min(last + _REACH, closing))
         places = self._places[around]
         distances = np.maximum(self._places[first] - places, places - self._places[last - 1])
-        weights = 1 / (1 + (distances / _HALF_DISTANCE) ** 2)
-        return around, weights * (distances > 0) * self._informs[around]
+        weights = 1 / (1 + (np.maximum(distances, 0) / _HALF_DISTANCE) ** 2)
+        return around, weights * (inside | (distances > 0)) * self._informs[around]
 
     def direction(self, start: int, end: int) -> Array:
         """The mean vector of the words around a span."""
         around, weights = self.nearness(start, end)
-        return unit(weights @ self._catalogue.directions(self._words[around]))
+        return unit(weights @ self._catalogue.language.directions(self._words[around]))
 
-    def overlaps(self, start: int, end: int, entries: Array) -> Array:
-        """For each entry, the weight of its describing words around a span."""
-        around, weights = self.nearness(start, end)
+    def overlaps(self, start: int, end: int, entries: Array, name: Sequence[str] = ()) -> Array:
+        """For each entry, the weight of its describing words around a span.
+
+        Given the stems of the `name`, the span's other words count too, as in "Acme Ltd, Cork".
+        """
+        around, weights = self.nearness(start, end, inside=bool(name))
+        if name:
+            weights *= ~np.isin(self._word_ids[around], self._catalogue.word_ids(name))
         owners, words = self._catalogue.names.words_of_entries.joined(entries)
         shared = np.isin(words, self._word_ids[around])
         owners, words = owners[shared], words[shared]
@@ -54,13 +63,13 @@ class Surroundings:
 
     @cached_property
     def _word_ids(self) -> Array:
-        return self._catalogue.word_ids(self._catalogue.stems(self._words))
+        return self._catalogue.word_ids(self._catalogue.language.stems(self._words))
 
 
 def description_direction(catalogue: Catalogue, entry: int) -> Array:
     """The mean vector of an entry's describing words; zeros if it has none."""
     _, words = catalogue.names.words_of_entries.joined(np.array([entry]))
-    vectors = catalogue.directions(list(map(catalogue.word, words.tolist())))
+    vectors = catalogue.language.directions(list(map(catalogue.word, words.tolist())))
     return unit(catalogue.description_weights(words) @ vectors)
 
 
@@ -69,25 +78,34 @@ class Context:
 
     def __init__(self, batch: CatalogueBatch) -> None:
         self._batch, groups, matches = batch, batch.groups, batch.matches
-        is_best = matches.similarity >= groups.best(matches.similarity) - 0.1
-        is_described = batch.catalogue.names.words_of_entries.sizes(matches.entry) > 0
+        fit = matches["level"] + matches["similarity"] - matches["disagrees"]
+        is_best = fit >= groups.best(fit) - 0.1
+        is_described = batch.catalogue.names.words_of_entries.sizes(matches["entry"]) > 0
         rows = np.flatnonzero(is_best & is_described & (groups.total(is_best * 1) > 1))
         mentions, starts = np.unique(groups.mention[rows], return_index=True)
-        spans = [batch.spans[mention] for mention in mentions]
-        self._contests = list(zip(spans, np.split(rows, starts[1:]), strict=False))
+        spans = np.array([span for section in batch.sections for span in section.spans])
+        spans += batch.text.characters.offsets[batch.section, None]
+        self._contests = list(
+            zip(spans[mentions].tolist(), np.split(rows, starts[1:]), strict=False)
+        )
 
     def overlap(self) -> Array:
         """For each row, the weight of the describing words that the text has."""
-        values, entries = np.zeros(len(self._batch.slot)), self._batch.matches.entry
-        for span, rows in self._contests:
-            values[rows] = self._surroundings.overlaps(*span, entries[rows])
+        values, entries = np.zeros(len(self._batch.slot)), self._batch.matches["entry"]
+        catalogue, names = self._batch.catalogue, self._batch.matches["name"]
+        for (start, end), rows in self._contests:
+            written = catalogue.names.written[names[rows[0]]]
+            name = read_name(written, catalogue.language.is_english).stems
+            # The more namesakes there are, the more it says that one of them fits.
+            surprise = 1 + _SURPRISE * np.log(max(len(rows) / 2, 1))
+            values[rows] = surprise * self._surroundings.overlaps(start, end, entries[rows], name)
         return values
 
     def fit(self) -> Array:
         """For each row, the cosine between its description and the words around."""
-        values, entries = np.zeros(len(self._batch.slot)), self._batch.matches.entry
+        values, entries = np.zeros(len(self._batch.slot)), self._batch.matches["entry"]
         catalogue = self._batch.catalogue
-        for span, rows in self._contests if catalogue.has_vectors else ():
+        for span, rows in self._contests if catalogue.language.has_vectors else ():
             described = [description_direction(catalogue, entry) for entry in entries[rows]]
             values[rows] = np.array(described) @ self._surroundings.direction(*span)
         return values

@@ -1,4 +1,4 @@
-"""The names and the describing words of a catalogue's entries, indexed for near matches."""
+"""The names and the describing words of a catalogue's entries."""
 
 from enum import IntEnum
 from pathlib import Path
@@ -6,10 +6,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from wikined.kb.stored import HashIndex, Strings, rows_of
+from wikined.kb.stored import HashIndex, Strings
 from wikined.store.arrays import Array, offsets_of, open_array
 from wikined.store.parts import open_part
-from wikined.text.stems import STEMS_VERSION
 
 
 class Source(IntEnum):
@@ -51,43 +50,12 @@ class StoredLists(NamedTuple):
         """The length of each of these lists."""
         return np.asarray(self.offsets[lists + 1] - self.offsets[lists])
 
-    def joined(self, lists: Array, most: int | None = None) -> tuple[Array, Array]:
+    def joined(self, lists: Array) -> tuple[Array, Array]:
         """For these lists laid end to end: each item's place in `lists`, and the item."""
-        sizes = np.minimum(self.sizes(lists), most or len(self.items))
+        sizes = self.sizes(lists)
         owners = np.repeat(np.arange(len(lists)), sizes)
         shifts = self.offsets[lists] - offsets_of(sizes)[:-1]
         return owners, self.items[np.arange(len(owners)) + shifts[owners]]
-
-
-class Postings(NamedTuple):
-    """For each of some sorted hashes, the names that have it."""
-
-    keys: Array
-    names: StoredLists
-
-    @classmethod
-    def build(cls, hashes: Array, names: Array) -> Self:
-        """From pairs of a hash and a name, which come in the order of the names."""
-        order = np.argsort(hashes, kind="stable")
-        keys, sizes = np.unique(hashes[order], return_counts=True)
-        return cls(keys, StoredLists(offsets_of(sizes), names[order].astype(np.int32)))
-
-    @classmethod
-    def open(cls, folder: Path) -> Self:
-        """Map what `save` wrote."""
-        return cls(open_array(folder / "keys.npy"), StoredLists.open(folder))
-
-    def save(self, folder: Path) -> None:
-        """Write the folder."""
-        self.names.save(folder)
-        np.save(folder / "keys.npy", self.keys)
-
-    def find(self, hashes: Array, most: int) -> tuple[Array, Array]:
-        """Pairs of a place in `hashes` and a name that has that hash, at most so many for each."""
-        rows = rows_of(self.keys, hashes)
-        known = np.flatnonzero(rows >= 0)
-        owners, names = self.names.joined(rows[known], most)
-        return known[owners], names
 
 
 def rarity(bearers: Array, total: int) -> Array:
@@ -96,14 +64,13 @@ def rarity(bearers: Array, total: int) -> Array:
 
 
 class EntryNames:
-    """Names are in the order of their entries. A *word* is a stem of a name or a description.
+    """Names are in the order of their entries. A *word* is a stem of a description.
 
     `are_terms` says that the names are ordinary phrases, which text writes in lower case.
     """
 
     def __init__(self, model: Path) -> None:
-        part = open_part(model, "names")
-        part.check_version("stems", STEMS_VERSION)
+        self.part = part = open_part(model, "names")
         folder = part.folder
         self.are_terms: bool = part.facts["are_terms"]
         self.knows_language: bool = part.facts["knows_language"]
@@ -111,17 +78,9 @@ class EntryNames:
         self.written = Strings(folder / "written")
         self.entries = open_array(folder / "entries.npy")
         self.sources = open_array(folder / "sources.npy")
-        self.bags = open_array(folder / "bags.npy")
-        self.spellings = open_array(folder / "spellings.npy")  # hashes in the loose form
-        self.trigram_norms = open_array(folder / "trigram_norms.npy")
-        self.words_of_names = StoredLists.open(folder / "words_of_names")
-        self.by_bag, self.by_spelling, self.by_trigram = (
-            Postings.open(folder / name) for name in ("by_bag", "by_spelling", "by_trigram")
-        )
+        self.bags = open_array(folder / "bags.npy")  # under which their labels are counted
 
-        self.words = Strings(folder / "words")
-        self.by_word, self.by_root = map(HashIndex.open, (folder / "by_word", folder / "by_root"))
-        self.names_with_word = open_array(folder / "names_with_word.npy")
+        self.words, self.by_word = Strings(folder / "words"), HashIndex.open(folder / "by_word")
         self.word_classes = HashIndex.open(folder / "word_classes")
 
         self.entry_hashes = open_array(folder / "entry_hashes.npy")

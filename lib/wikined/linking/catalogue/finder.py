@@ -1,12 +1,11 @@
 """Finding a catalogue's names in raw text: by rules, to which labels add trees."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from wikined.linking.backend import LikelySpans
 from wikined.linking.catalogue.backend import CatalogueBackend
-from wikined.linking.catalogue.entry_names import WordClass
 from wikined.linking.catalogue.span_features import span_features
 from wikined.linking.catalogue.spans import propose
 from wikined.linking.catalogue.words import TextWords
@@ -25,41 +24,27 @@ class CatalogueFinder:
     """The stored finder of a catalogue."""
 
     def __init__(self, backend: CatalogueBackend) -> None:
-        part = open_part(backend.model, PART)
+        part = open_part(backend.catalogue.model, PART)
         if part.facts["version"] != VERSION:
             raise unknown_rule(str(part.folder), "finder", part.facts["version"])
-        self._catalogue, self.shortened = backend.catalogue, backend.shortened
+        self._backend, self.shortened = backend, backend.shortened
         self._columns = part.facts["features"]
         self._trees = Forest.open(part.folder / "spans")
 
     def knows(self, words: Sequence[str]) -> Array:
         """Which of these lower-case words are in a name or in the language."""
-        catalogue = self._catalogue
-        is_named = catalogue.word_ids(catalogue.stems(words)) >= 0
-        return np.asarray(is_named | (catalogue.word_classes(words) != WordClass.UNKNOWN))
+        language, respeller = self._backend.catalogue.language, self._backend.catalogue.respeller
+        return np.asarray(respeller.bearers(language.stems(words)) > 0) | language.are_common(words)
 
     def likely_spans(self, text: Text, concepts: bool) -> LikelySpans:
         """An entry counts as a name, even where it is a concept."""
-        spans = []
-        for number in range(len(text.strings)):
-            word, character = text.first_words[number], text.characters.offsets[number]
-            for first, last, start, end in self._likely_in(text.part([text.whole(number)])):
-                spans.append((word + first, word + last, character + start, character + end))
-        firsts, lasts, starts, ends = np.array(spans, np.int64).reshape(-1, 4).T.copy()
-        return LikelySpans(firsts, lasts, starts, ends, np.ones(len(spans), np.bool_))
-
-    def _likely_in(self, text: Text) -> Iterator[tuple[int, int, int, int]]:
-        words = TextWords(self._catalogue, text)
-        if not words.spelt or not len((spans := propose(words)).name):
-            return
+        words = TextWords(self._backend.catalogue, text)
+        spans = propose(words, self._backend.same_names)
         features = span_features(words, spans)
         rows = np.stack([features[name] for name in self._columns], axis=1, dtype=np.float32)
-        log_odds = (
-            features["rule"] + self._trees.score(rows) + _LOG_ODDS_PER_WORD * features["words"]
-        )
+        log_odds = features["rule"] + self._trees.score(rows)
+        log_odds += _LOG_ODDS_PER_WORD * features["words"]
         likely = np.flatnonzero(1 / (1 + np.exp(-log_odds)) >= _THRESHOLD)
-        names = self._catalogue.names.written
-        for row in likely[np.argsort(-log_odds[likely], kind="stable")].tolist():
-            first, last = spans.first[row], spans.last[row]
-            given = names[spans.name[row]] if spans.name[row] >= 0 else ""
-            yield first, last, *words.with_signs(first, last, given)
+        likely = likely[np.argsort(-log_odds[likely], kind="stable")]
+        first, last, starts, ends = (column[likely] for column in spans[:4])
+        return LikelySpans(first, last, starts, ends, np.ones(len(likely), np.bool_))

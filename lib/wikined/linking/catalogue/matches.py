@@ -1,162 +1,167 @@
-"""The entries whose names are nearest to a mention, by trigrams and then word by word."""
+"""A mention's candidates: the entries that have its name, and those whose names are nearest."""
 
-from typing import NamedTuple
+from itertools import chain
 
 import numpy as np
-from rapidfuzz import process
-from rapidfuzz.distance import Indel, Prefix
 
-from wikined.embedding.word_sums import unit
-from wikined.kb.stored import rows_of
+from wikined.linking.catalogue.alignment import Aligned, Lexicon, align
 from wikined.linking.catalogue.catalogue import Catalogue
-from wikined.linking.catalogue.entry_names import Source, rarity
+from wikined.linking.catalogue.entry_names import Source
+from wikined.linking.catalogue.levels import Level
+from wikined.linking.catalogue.names import MOST_TERMS, Kind, Name
+from wikined.linking.catalogue.nearest import nearest_names
+from wikined.linking.catalogue.same_names import Sameness, changes_given_name, same_names
+from wikined.linking.ranking.groups import Groups
+from wikined.linking.text import Text
 from wikined.store.arrays import Array, offsets_of
-from wikined.text.characters import to_codes
-from wikined.text.hashing import hash_strings
-from wikined.text.stems import FILLERS, stem_hashes, trigrams
-from wikined.text.surfaces import LOOSE
+from wikined.store.batches import batched
+from wikined.store.lists import Lists
+from wikined.text.characters import Texts
+from wikined.text.stems import bag_hashes, stem_hashes
 
-_COMPARED_NAMES = 150
-_NAMESAKES = 500
-_MOST_POSTINGS = 300_000  # beyond these, the commonest trigrams are passed over
-_MOST_WORDS = 30
-_FILLER_WEIGHT = 0.1
+_MENTIONS_AT_ONCE = 250
+RIVALRY = 0.15  # how far a rival's similarity may lie below the best
+_DISAGREEMENT = 0.2  # what it takes from the similarity, when names are put in order
 
-
-class EntryMatches(NamedTuple):
-    """A value for each candidate. Most describe the one of its names that fits best."""
-
-    entry: Array
-    source: Array
-    similarity: Array
-    trigram_cosine: Array
-    vector_cosine: Array
-    mention_covered: Array
-    name_covered: Array
-    head_covered: Array
-    mention_covered_by_any: Array
-    has_same_words: Array
-    is_spelt_alike: Array
-    is_written_alike: Array
-    numbers_differ: Array
-    name_words: Array
-    near_names: Array
-    title_similarity: Array
-    labels: Array
+MATCH = np.dtype(
+    [(name, np.int32) for name in ("entry", "name", "level", "source", "name_terms")]
+    + [(name, np.float32) for name in Aligned._fields[:-1]]
+    + [(name, np.float32) for name in ("similarity", "title_similarity", "trigram_cosine", "slips")]
+    + [(name, np.float32) for name in ("covered_by_any", "left_to_rival", "near_names", "labels")]
+)
 
 
-def match(catalogue: Catalogue, surface: str, limit: int, is_unseen: bool = False) -> EntryMatches:
-    """The best entries for a mention. If it `is_unseen`, no alias that is spelt like it counts."""
-    index = catalogue.names
-    stems = catalogue.stems(catalogue.tokenizer.tokenize(surface).words[:_MOST_WORDS])
-    bag, spelling = stem_hashes(stems).sum(keepdims=True), hash_strings(LOOSE, [surface])
-    cosines = _trigram_cosines(catalogue, stems)
-    near = np.flatnonzero(cosines > cosines.max(initial=0) / 4)
-    near = near[np.argsort(-cosines[near], kind="stable")[:_COMPARED_NAMES]]
-    _, same_words = index.by_bag.find(bag[bag != 0], _NAMESAKES)
-    _, spelt_alike = index.by_spelling.find(spelling, _NAMESAKES)
-    names = np.unique(np.concatenate([near, same_words, spelt_alike]))
-    names = names[catalogue.has_name(names) & (index.words_of_names.sizes(names) > 0)]
-    if is_unseen:
-        names = names[(index.bags[names] != bag) | (index.sources[names] == Source.TITLE)]
-    if not len(names) or not stems:
-        return EntryMatches(*[np.empty(0, np.int64)] * len(EntryMatches._fields))
+def match(catalogue: Catalogue, limit: int, unseen: bool, surfaces: list[str]) -> list[Array]:
+    """For each mention, a `MATCH` for each of its best entries, of the name that fits best.
 
-    words = _Alignment(catalogue, stems, names)
-    has_same_words, is_spelt_alike = index.bags[names] == bag, index.spellings[names] == spelling
-    is_exact = has_same_words | is_spelt_alike
-    similarity = 0.4 * np.minimum(cosines[names], 1) + 0.35 * words.mention + 0.25 * words.name
-    similarity = np.where(is_exact, 1, similarity)
-    is_title = index.sources[names] == Source.TITLE
-
-    # Names come entry by entry, so each entry's values are one run.
-    entries, starts, runs = np.unique(index.entries[names], return_index=True, return_inverse=True)
-    best = np.lexsort((~is_title, ~is_spelt_alike, -similarity, runs))[starts]
-    matches = EntryMatches(
-        entry=entries,
-        source=index.sources[names[best]],
-        similarity=similarity[best],
-        trigram_cosine=np.maximum.reduceat(cosines[names], starts),
-        vector_cosine=np.maximum.reduceat(words.cosines, starts),
-        mention_covered=words.mention[best],
-        name_covered=words.name[best],
-        head_covered=words.by_name[-1, best],
-        mention_covered_by_any=words.shares @ np.maximum.reduceat(words.by_name, starts, axis=1),
-        has_same_words=np.maximum.reduceat(has_same_words, starts),
-        is_spelt_alike=is_spelt_alike[best],
-        is_written_alike=np.array([index.written[name] == surface for name in names[best]]),
-        numbers_differ=(words.numbers_differ & ~is_exact)[best],
-        name_words=index.words_of_names.sizes(names[best]),
-        near_names=np.bincount(runs),
-        title_similarity=np.maximum.reduceat(similarity * is_title, starts),
-        labels=catalogue.label_counts(entries, bag),
-    )
-    # Namesakes all stay, since only their descriptions can tell them apart.
-    room = max(limit, int(np.count_nonzero(matches.similarity == 1)))
-    kept = np.sort(np.argsort(-matches.similarity, kind="stable")[:room])
-    return EntryMatches(*(column[kept] for column in matches))
-
-
-def _trigram_cosines(catalogue: Catalogue, stems: list[str]) -> Array:
-    """The cosine to every name, where a trigram counts by its rarity."""
-    postings, total = catalogue.names.by_trigram, len(catalogue.names.entries)
-    grams = np.unique(trigrams(to_codes(f" {' '.join(stems)} "))[1])
-    rows = rows_of(postings.keys, grams)
-    known = rows[rows >= 0]
-    known = known[np.argsort(postings.names.sizes(known), kind="stable")]
-    sizes = postings.names.sizes(known)
-    read = offsets_of(sizes)[:-1] < _MOST_POSTINGS
-    squares = rarity(sizes[read], total) ** 2
-    unknown = (len(rows) - len(known)) * rarity(np.zeros(1), total) ** 2
-    owners, names = postings.names.joined(known[read])
-    lengths = catalogue.names.trigram_norms * np.sqrt(squares.sum() + unknown)
-    return np.asarray(np.bincount(names, squares[owners], total) / np.maximum(lengths, 1e-9))
-
-
-class _Alignment:
-    """Pairs each word of a mention with the likest word of each name, and the other way round.
-
-    `by_name` is the mention's words × the names. `mention` and `name` are the shares of each that
-    the other covers, where rare words count more.
+    A mention that is `unseen` is matched as if it were no alias.
     """
-
-    def __init__(self, catalogue: Catalogue, stems: list[str], names: Array) -> None:
-        owners, ids = catalogue.names.words_of_names.joined(names)
-        starts = owners.searchsorted(np.arange(len(names)))
-        distinct, places = np.unique(ids, return_inverse=True)
-        words = list(map(catalogue.word, distinct.tolist()))
-        own, other = catalogue.directions(stems), catalogue.directions(words)
-        likeness = _likeness(stems, words, own @ other.T)
-
-        weights = _weights(catalogue, stems, catalogue.word_ids(stems))
-        self.shares = weights / weights.sum()
-        self.by_name = np.maximum.reduceat(likeness[:, places], starts, axis=1)
-        self.mention = self.shares @ self.by_name
-        weights, met = _weights(catalogue, words, distinct)[places], likeness.max(axis=0)[places]
-        self.name = np.bincount(owners, weights * met) / np.bincount(owners, weights)
-        sums = np.add.reduceat(other[places] * weights[:, None].astype(np.float32), starts)
-        self.cosines = unit(sums) @ unit(self.shares @ own)
-
-        lacks_number = (self.by_name[_have_digits(stems)] < 1).any(axis=0)
-        adds_number = np.bincount(owners, _have_digits(words)[places] & (met < 1)) > 0
-        self.numbers_differ = lacks_number & adds_number
+    found: list[Array] = []
+    for some in batched(surfaces, _MENTIONS_AT_ONCE):
+        mentions = same_names(catalogue, some)
+        owners, matches, paired = _compare(catalogue, mentions, unseen)
+        owners, matches = _by_entry(catalogue, mentions, owners, matches, paired, limit)
+        matches["labels"] = catalogue.label_counts(
+            matches["entry"], bags_of(catalogue, some)[owners]
+        )
+        found += np.split(matches, owners.searchsorted(np.arange(1, len(some))))
+    return found
 
 
-def _weights(catalogue: Catalogue, words: list[str], ids: Array) -> Array:
-    is_filler = np.array([word in FILLERS for word in words])
-    return np.where(is_filler, _FILLER_WEIGHT, catalogue.name_weights(ids))
+def bags_of(catalogue: Catalogue, surfaces: list[str]) -> Array:
+    """The hash under which the labels of each of these names are counted."""
+    text = Text(surfaces, None)
+    hashes = stem_hashes(catalogue.language.stems(text.spelt))
+    return bag_hashes(hashes, text.first_words[:-1], text.first_words[1:])
 
 
-def _have_digits(words: list[str]) -> Array:
-    return np.array([not word.isalpha() for word in words])
+def _compare(
+    catalogue: Catalogue, mentions: list[Sameness], unseen: bool
+) -> tuple[Array, Array, Array]:
+    """For each name that is compared, in order: its mention, its `MATCH` and its paired terms."""
+    respelt = [mention.respelt for mention in mentions]
+    near_owners, near, cosines = nearest_names(catalogue.index, respelt)
+    sizes = [len(mention.names) for mention in mentions]
+    same = np.concatenate([mention.names for mention in mentions])
+    same |= np.repeat(np.arange(len(mentions)), sizes) << 32
+    pairs, places = np.unique(np.append(same, near_owners << 32 | near), return_inverse=True)
+    matches = np.zeros(len(pairs), MATCH)
+    matches["name"] = pairs & 0xFFFFFFFF
+    matches["source"] = catalogue.names.sources[matches["name"]]
+    matches["name_terms"] = catalogue.index.terms_of_names.sizes(matches["name"])
+    matches["trigram_cosine"][places] = np.append(np.ones(len(same)), cosines)
+    matches["level"][places[: len(same)]] = np.concatenate([m.levels for m in mentions])
+    kept = catalogue.has_name(matches["name"]) & (matches["name_terms"] > 0)
+    if unseen:
+        kept &= (matches["level"] < Level.WORDS) | (matches["source"] == Source.TITLE)
+    owners, matches = pairs[kept] >> 32, matches[kept]
+    matches["entry"] = catalogue.names.entries[matches["name"]]
+
+    aligned = _aligned(catalogue, respelt, owners, matches["name"])
+    for field in Aligned._fields[:-1]:
+        matches[field] = getattr(aligned, field)
+    matches["slips"] = np.array([len(mention.slips) for mention in mentions])[owners]
+    is_near = matches["level"] == Level.NEAR
+    is_person = catalogue.index.kinds[matches["entry"]] == Kind.PERSON
+    is_renamed = np.array([bool(m.slips) and changes_given_name(*m[1:3]) for m in mentions])
+    is_other = is_renamed[owners] | ((aligned.mention_left > 0) & (aligned.name_left > 0))
+    # All alike and still no match: as "Williams" and "William" are, which have one stem.
+    is_other |= (aligned.mention_covered + aligned.name_covered == 2) & (aligned.is_reordered == 0)
+    matches["disagrees"] = is_near & ((aligned.disagrees > 0) | (is_person & is_other))
+    similarity = 0.4 * matches["trigram_cosine"] + 0.35 * aligned.mention_covered
+    matches["similarity"] = np.where(is_near, similarity + 0.25 * aligned.name_covered, 1)
+    return owners, matches, aligned.paired_terms.astype(np.int64)
 
 
-def _likeness(left: list[str], right: list[str], cosines: Array) -> Array:
-    """From 0 to 1 for each pair of words: by their letters, their beginning, or their vectors."""
-    letters, beginning = (
-        process.cdist(left, right, scorer=measure.normalized_similarity)
-        for measure in (Indel, Prefix)
+def _aligned(catalogue: Catalogue, mentions: list[Name], owners: Array, names: Array) -> Aligned:
+    index, language = catalogue.index, catalogue.language
+    lists = Lists.between(index.terms_of_names.items, index.terms_of_names.offsets).take(names)
+    _, places = lists.places()
+    distinct, ids = np.unique(lists.items[places], return_inverse=True)
+    numbers = {term: number for number, term in enumerate(map(index.term, distinct.tolist()))}
+    said = [
+        (numbers.setdefault(term, len(numbers)), role, joint)
+        for mention in mentions
+        for term, role, joint in zip(mention.stems, mention.roles, mention.joints, strict=True)
+    ]
+    terms = list(numbers)
+    weights, are_real = catalogue.term_weights(terms), language.are_common(terms)
+    values = align(
+        np.array(said, np.int64).reshape(-1, 3),
+        offsets_of([len(mention.stems) for mention in mentions]),
+        np.column_stack([ids, index.roles[places], index.joints[places]]),
+        offsets_of(lists.sizes),
+        owners,
+        Lexicon(*Texts.of_many(terms), weights, are_real, language.directions(terms)),
     )
-    likeness = np.maximum.reduce([2.5 * letters - 1.5, 1.5 * beginning - 0.5, 1.3 * cosines - 0.4])
-    is_number = _have_digits(left)[:, None] | _have_digits(right)
-    return np.where(is_number, letters == 1, np.clip(likeness, 0, 1))
+    return Aligned(*values)
+
+
+def _by_entry(
+    catalogue: Catalogue,
+    mentions: list[Sameness],
+    owners: Array,
+    matches: Array,
+    paired: Array,
+    limit: int,
+) -> tuple[Array, Array]:
+    """The best name of each of a mention's best entries. Namesakes all stay."""
+    if not len(owners):
+        return owners, matches
+    is_title = matches["source"] == Source.TITLE
+    fit = matches["level"] + matches["similarity"] - _DISAGREEMENT * matches["disagrees"]
+    # Names come entry by entry, so each entry's values are one run.
+    _, starts, runs = np.unique(owners << 32 | matches["entry"], True, True)
+    best = np.lexsort((~is_title, -fit, runs))[starts]
+    entries, owners, fit = matches[best], owners[best], fit[best]
+    entries["near_names"] = np.bincount(runs)
+    entries["title_similarity"] = np.maximum.reduceat(matches["similarity"] * is_title, starts)
+    for field in ("trigram_cosine", "vector_cosine"):
+        entries[field] = np.maximum.reduceat(matches[field], starts)
+
+    groups = Groups(owners.searchsorted(np.arange(len(mentions) + 1)))
+    is_rival = entries["similarity"] >= groups.best(entries["similarity"]) - RIVALRY
+    of_rivals, by_any = np.zeros(len(mentions), np.int64), np.bitwise_or.reduceat(paired, starts)
+    np.bitwise_or.at(of_rivals, owners[is_rival], paired[best][is_rival])
+    shares = _term_shares(catalogue, [mention.respelt for mention in mentions])
+    kept = np.flatnonzero((entries["level"] > Level.NEAR) | _among_best(groups, fit, limit))
+    entries, owners, by_any = entries[kept], owners[kept], by_any[kept]
+    for field, bits in (("covered_by_any", by_any), ("left_to_rival", of_rivals[owners] & ~by_any)):
+        has_term = bits[:, None] >> np.arange(shares.shape[1]) & 1
+        entries[field] = (shares[owners] * has_term).sum(axis=1)
+    return owners, entries
+
+
+def _among_best(groups: Groups, values: Array, count: int) -> Array:
+    is_among = np.zeros(len(values), np.bool_)
+    is_among[groups.order(values)] = np.arange(len(values)) - groups.offsets[groups.mention] < count
+    return is_among
+
+
+def _term_shares(catalogue: Catalogue, mentions: list[Name]) -> Array:
+    """The weight of each term as a share of its mention's, of the shape (mentions, terms)."""
+    sizes = np.array([len(mention.stems) for mention in mentions])
+    weights = np.zeros((len(mentions), MOST_TERMS))
+    terms = list(chain.from_iterable(mention.stems for mention in mentions))
+    weights[np.arange(MOST_TERMS) < sizes[:, None]] = catalogue.term_weights(terms)
+    return np.asarray(weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-9))

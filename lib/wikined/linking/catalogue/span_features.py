@@ -3,6 +3,7 @@
 import numpy as np
 
 from wikined.linking.catalogue.entry_names import WordClass
+from wikined.linking.catalogue.levels import Level
 from wikined.linking.catalogue.rules import by_rule
 from wikined.linking.catalogue.spans import Spans
 from wikined.linking.catalogue.tallies import Tally
@@ -30,22 +31,17 @@ def span_features(words: TextWords, spans: Spans) -> dict[str, Array]:
     reach = np.full(len(words.starts) + 1, -1)
     np.maximum.at(reach, first[is_name], last[is_name])
     reach_from_before = np.append(-1, np.maximum.accumulate(reach))[first]
-    full_forms = defined_abbreviations(words.text)
-    defined = {
-        short.lower(): (words.ends.searchsorted(end, "right") - 1)
-        for short, (_, end) in full_forms.items()
-    }
-    written = (
-        words.text[words.starts[a] : words.ends[b]] for a, b in zip(first, last, strict=True)
-    )
-    full_form_end = np.array([defined.get(one.lower(), -1) for one in written], np.int64)
+    full_form_end, defining = _definitions(words, spans)
     classes = np.append(words.classes, np.nan)
+    text = words.analysed  # the last value stands for the word beyond either end of a text
+    before = np.where(np.isin(first, text.first_words), -1, first - 1)
+    after = np.where(np.isin(last + 1, text.first_words), -1, last + 1)
     return {
         "rule": by_rule(words, spans),
         "words": size,
         "characters": words.ends[last] - words.starts[first],
-        "name_source": np.where(is_name, catalogue.names.sources[spans.name], np.nan),
-        "is_spelt_alike": spans.is_spelt_alike,
+        "name_source": np.where(is_name, catalogue.names.sources[spans.name * is_name], np.nan),
+        "is_spelt_alike": spans.level >= Level.SPELT,
         "respelt_words": total(words.is_respelt),
         "within_name": (reach_from_before >= last) | (reach[first] > last),
         "marked": marked,
@@ -57,18 +53,31 @@ def span_features(words: TextWords, spans: Spans) -> dict[str, Array]:
         "gap_after": words.gaps[last + 1],
         "first_begins": begins[first],
         "last_ends": ends[last],
-        "before_begins": begins[first - 1],
-        "after_ends": ends[last + 1],
+        "before_begins": begins[before],
+        "after_ends": ends[after],
         "is_defined": full_form_end >= 0,
         "full_form_ends": ends[full_form_end],
-        "defines": np.isin(last, list(defined.values())),
+        "defines": np.isin(last, defining),
     } | {
         f"{place}_{name}": values[places]
         for place, places in (
             ("first", first),
             ("last", last),
-            ("before", first - 1),
-            ("after", last + 1),
+            ("before", before),
+            ("after", after),
         )
         for name, values in (("marked", inside), ("class", classes))
     }
+
+
+def _definitions(words: TextWords, spans: Spans) -> tuple[Array, list[int]]:
+    """For each span the last word of the full form that it is short for, or -1; and all such."""
+    text = words.analysed
+    defined = {
+        (number, short.lower()): int(words.ends.searchsorted(origin + end, "right")) - 1
+        for number, origin in enumerate(text.characters.offsets[:-1].tolist())
+        for short, (_, end) in defined_abbreviations(text.strings[number]).items()
+    }
+    places = zip(text.text_numbers[spans.first].tolist(), spans.starts, spans.ends, strict=True)
+    ends = [defined.get((number, words.text[a:b].lower()), -1) for number, a, b in places]
+    return np.array(ends, np.int64), list(defined.values())

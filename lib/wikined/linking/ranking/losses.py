@@ -31,6 +31,10 @@ class Loss:
         """The log-odds that the trees of the confidence add to, for rows of `winner_rows`."""
         return np.zeros(len(winners))
 
+    def most_confidence(self, winners: Array, columns: Sequence[str]) -> Array:
+        """The confidence that no tree can raise each of those rows above."""
+        return np.ones(len(winners))
+
 
 class SoftmaxFromPrior(Loss):
     """A softmax over a mention's candidates, which starts from the logarithm of P(e|m)."""

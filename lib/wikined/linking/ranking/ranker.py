@@ -78,7 +78,10 @@ class Ranker:
         judged = winner_rows(groups, rows, scores)
         log_odds = self.confidence.score(judged)
         log_odds += self._loss.initial_confidence(judged, self.columns)
-        best = np.repeat(1 / (1 + np.exp(-log_odds)), groups.sizes[groups.sizes > 0])
+        most = self._loss.most_confidence(judged, self.columns)
+        best = np.repeat(
+            np.minimum(1 / (1 + np.exp(-log_odds)), most), groups.sizes[groups.sizes > 0]
+        )
         shares = groups.softmax(scores)
         top = groups.best(shares)
         # The others keep their proportions, within the probability that the best one leaves.
