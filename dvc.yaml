@@ -267,6 +267,7 @@ stages:
         - artifacts/documents/${key}.parquet
         - artifacts/unresolved/${key}.json
         - artifacts/skipped_mentions/${key}.json
+        - model/reviews/${key}
       deps:
         - ${item}
         - artifacts/redirects
@@ -418,6 +419,7 @@ stages:
         - model/tuned_finders/${key}
         - model/rankers/wikipedia  # a set without a training split borrows it
         - model/rankers/${key}
+        - model/reviews/${key}
         - stages/evaluate.py
         - lib/wikined/datasets
         - lib/wikined/embedding

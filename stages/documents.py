@@ -8,6 +8,7 @@ from wikined.datasets.gold import resolve_titles, unresolved_titles
 from wikined.datasets.held_out import read_held_out
 from wikined.datasets.known_entities import KnownEntities
 from wikined.kb.entities import EntityTable
+from wikined.learning.reviews import write_reviews
 from wikined.learning.stored_documents import write_documents
 from wikined.store.atomic import write_json
 from wikined.store.errors import short_errors
@@ -35,6 +36,9 @@ def main() -> None:
         f"{name}: {len(documents):,} documents, {mentions:,} mentions; the knowledge base lacks "
         f"the entity of {sum(unresolved.values()):,} (listed in {listing})"
     )
+    if verdicts := write_reviews(Path("model"), name, documents, entities.__contains__):
+        rejections = sum(not verdict.entity for verdict in verdicts)
+        print(f"{name}: kept {len(verdicts):,} reviewed answers, {rejections:,} of them 'none'")
     listing = Path(f"artifacts/skipped_mentions/{name}.json")
     write_json(listing, skipped)
     if skipped:

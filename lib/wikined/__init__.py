@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from wikined.embedding.lookup import Embeddings, Entity
     from wikined.linking.linker import Linker
-    from wikined.linking.results import Candidate, Contribution, Explanation, Mention, Pull, Reason
+    from wikined.linking.results import (
+        Candidate,
+        Contribution,
+        Explanation,
+        Match,
+        Mention,
+        Pull,
+        Reason,
+    )
     from wikined.store.errors import InputError
 
 __version__ = "0.3.0"  # both pyproject.toml files read it
@@ -22,6 +30,7 @@ __all__ = [
     "Explanation",
     "InputError",
     "Linker",
+    "Match",
     "Mention",
     "Pull",
     "Reason",
@@ -34,7 +43,7 @@ _HOMES = {
     "InputError": "wikined.store.errors",
     "Linker": "wikined.linking.linker",
     **dict.fromkeys(
-        ["Candidate", "Contribution", "Explanation", "Mention", "Pull", "Reason"],
+        ["Candidate", "Contribution", "Explanation", "Match", "Mention", "Pull", "Reason"],
         "wikined.linking.results",
     ),
 }

@@ -12,6 +12,7 @@ base:  # a finished model to build on; `wikined build --base MODEL` sets the fir
   entities: true  # false takes only what the base knows of the language
 
 catalogue:
+  columns: {}         # the table's own headers, as `wikined build --columns` sets them
   language: null      # a code such as de; null takes the base's, or else en
   kind: auto          # names, or terms, which text writes in lower case; auto goes by the titles
   max_candidates: 20  # for each mention

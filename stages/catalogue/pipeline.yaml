@@ -27,10 +27,12 @@ stages:
     cmd: ${python} stages/catalogue/entries.py
     params:
       - dump
+      - catalogue.columns
       - catalogue.language
     outs:
       - artifacts/entries.parquet
       - model/entries
+      - model/traits
     deps:
       - ${dump}
       - artifacts/documents/base
@@ -54,6 +56,7 @@ stages:
         - artifacts/documents/${key}.parquet
         - artifacts/unresolved/${key}.json
         - artifacts/skipped_mentions/${key}.json
+        - model/reviews/${key}
       deps:
         - ${item}
         - artifacts/documents/base
@@ -135,6 +138,7 @@ stages:
         - model/catalogue_ranker
         - model/tuned_finders/${key}
         - model/rankers/${key}
+        - model/reviews
         - stages/evaluate.py
         - lib/wikined/datasets
         - lib/wikined/embedding

@@ -164,17 +164,17 @@ def test_bad_records_and_files_stop_the_run_or_are_listed(link, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["in/a.xlsx"], "save it as text, HTML, CSV"),
+        (["in/a.xls"], "save it as text, HTML, CSV"),
         (["in/a.csv.bz2"], "unpack it first"),
         (["in/a.txt", "--text-field", "body"], "give --input-format"),
-        (["in/a.txt", "--out", "a.xlsx"], "name a .jsonl, .csv"),
+        (["in/a.txt", "--out", "a.xls"], "name a .jsonl, .csv"),
         (["in/a.txt", "--out", "a.csv", "--explain"], "does not fit into CSV"),
         (["in", "--out", "in/a.txt"], "would overwrite the input"),
     ],
 )
 def test_what_cannot_be_done_is_refused(link, arguments, cause):
     with pytest.raises(InputError, match=cause):
-        link(dict.fromkeys(["in/a.xlsx", "in/a.csv.bz2", "in/a.txt"], PLANET), *arguments)
+        link(dict.fromkeys(["in/a.xls", "in/a.csv.bz2", "in/a.txt"], PLANET), *arguments)
 
 
 def test_every_row_of_one_column_gets_an_answer(link):

@@ -10,7 +10,7 @@ from wikined import InputError
 from wikined.learning.catalogue.rows import (
     are_linked_pages,
     check_catalogue,
-    describe_ignored,
+    describe_others,
     read_entries,
 )
 
@@ -61,8 +61,8 @@ def test_a_row_is_the_same_however_it_was_saved(tmp_path, name, content):
 def test_columns_that_are_not_read_are_named(tmp_path):
     columns = set()
     list(read_entries(written(tmp_path, "a.csv", "Nr;Name;Alias;Type\n1;A;B;x"), columns))
-    assert describe_ignored(columns).startswith("These columns are ignored: alias, nr.")
-    assert describe_ignored({"id", "name"}) == ""
+    assert describe_others(columns).count("`match --with`: alias, nr.")
+    assert describe_others({"id", "name"}) == ""
 
 
 def test_parquet_gives_the_same_row(tmp_path):
@@ -79,8 +79,12 @@ def test_a_long_text_is_described_by_its_first_sentence(tmp_path):
     ("name", "content", "message"),
     [
         ("a.csv", "id,name\n1,A\n2,\n", "line 3: the title or name is empty"),
-        ("a.csv", "id,name\n1,A\n\n1,B\n", "line 4: the id '1' is already that of .*line 2"),
-        ("a.csv", "id,label\n1,A\n", 'no field "title" or "name"'),
+        (
+            "a.csv",
+            "id,name,type\n1,A,x\n\n1,B,y\n",
+            "line 4: the id '1' is already that of .*line 2",
+        ),
+        ("a.csv", "id,label\n1,A\n", 'no field "title" or "name".* --columns name='),
         ("a.csv", "id,name\n", "has no rows"),
         ("a.csv", f"name\n{'x' * 1001}", 'line 2: "name" is longer than 1,000'),
         ("a.csv", "name,aliases\nA,['B", "line 2: .* begins like a list"),

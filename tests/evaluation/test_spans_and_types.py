@@ -54,7 +54,7 @@ def test_evaluate_asks_for_the_chosen_mentions_and_counts_unlinked_ones(
 
     def link_nothing(self, text, spans=None, **options):
         asked.append(options.get("mentions"))
-        return link(self, text, spans, **options, threshold=1)
+        return link(self, text, spans, **options | {"threshold": 1})
 
     monkeypatch.setattr(Linker, "link", link_nothing)
     record = {"text": TEXT, "spans": [VENUS], "entities": ["Venus"]}

@@ -135,7 +135,8 @@ def test_a_faulty_record_is_refused_or_collected(tmp_path, name, content, messag
         ("a.json", '[{"text": "a"}\n', "line 2: expected , or ]"),
         ("a.json", '[{"text": "a"}]\n[{"text": "b"}]', "line 2: more follows the array"),
         ("a.parquet", "text", "not a whole Parquet file"),
-        ("a.xlsx", "text", "not a .csv"),
+        ("a.xls", "text", "not a .csv"),
+        ("a.xlsx", "text", "cannot be read as a workbook"),
     ],
 )
 def test_a_faulty_file_is_always_refused(tmp_path, name, content, message):

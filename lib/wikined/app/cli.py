@@ -1,6 +1,7 @@
 """The command line. A command's code is imported only when it runs, so that each starts quickly."""
 
 import os
+import re
 import signal
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -71,6 +72,7 @@ def _parser() -> ArgumentParser:
     for add_command in (
         _build,
         _link,
+        _match,
         _evaluate,
         _compare,
         _neighbors,
@@ -104,9 +106,9 @@ def _link(commands: Any) -> None:
         "files",
         nargs="*",
         metavar="FILE",
-        help="text, HTML, CSV, TSV, JSON, Parquet or a folder; none or - is standard input",
+        help="text, HTML, CSV, TSV, .xlsx, JSON, Parquet or a folder; none or - is standard input",
     )
-    formats = ["text", "csv", "tsv", "jsonl", "parquet"]
+    formats = ["text", "csv", "tsv", "xlsx", "jsonl", "parquet"]
     add("--input-format", choices=[*formats, "json"], help="default: by each file's name")
     add("--html", action="store_true", help="every text is HTML; link only what it shows")
     add("--text-field", metavar="NAME", help="the field or column to link; default: text")
@@ -128,12 +130,46 @@ def _link(commands: Any) -> None:
     add("--explain", action="store_true", help="add what decided each link")
 
 
+def _match(commands: Any) -> None:
+    summary = "match a table's column of names to entities"
+    add = _command(commands, "match", "match:match", summary).add_argument
+    add("table", type=Path, metavar="TABLE", help="a CSV, TSV, .xlsx, JSON or Parquet file")
+    add("--column", required=True, metavar="NAME", help="the column that holds the names")
+    add(
+        "--with",
+        dest="context",
+        type=_names,
+        action="extend",
+        default=[],
+        metavar="A,B",
+        help="columns that help to choose between namesakes",
+    )
+    add("--out", type=Path, metavar="FILE", help="write here, not to standard output")
+    add(
+        "--format",
+        choices=["text", "csv", "tsv", "xlsx", "jsonl", "parquet"],
+        help="default: by the name of --out, and else csv",
+    )
+    add("--threshold", type=_probability, metavar="P", help="the confidence that a match needs")
+    add("--types", metavar="A,B", help="match only to entities of these types")
+    add("--ranker", **_RANKER)
+    add("--corrections", **_CORRECTIONS)
+
+
 def _evaluate(commands: Any) -> None:
     add = _command(commands, "evaluate", "evaluate:evaluate", "score a labelled set").add_argument
     add("path", type=Path, metavar="PATH", help="a file or folder in any supported format")
     add("--split", choices=["train", "dev", "test"], help="default: test, if there is one")
     add("--mentions", **_MENTIONS)
     add("--ranker", **_RANKER)
+    add("--threshold", type=_probability, metavar="P", help="the confidence that a link needs")
+    add("--corrections", **_CORRECTIONS)
+    add(
+        "--precision",
+        type=_probability,
+        metavar="P",
+        help="name the threshold that reaches this precision, and its recall",
+    )
     add("--json", action="store_true", help="print one JSON object")
 
 
@@ -186,6 +222,14 @@ def _serve(commands: Any) -> None:
         metavar="A,B",
         help="host names to answer under, such as that of a proxy",
     )
+    add(
+        "--allow-origin",
+        type=_origin,
+        action="append",
+        default=[],
+        metavar="URL",
+        help="the address of an OpenRefine that is not at http://127.0.0.1:3333",
+    )
     add("--port", type=_port, default=8000, help="default: %(default)s")
     add("--ranker", **_RANKER)
     add("--corrections", **_CORRECTIONS)
@@ -202,6 +246,7 @@ def serve(arguments: Namespace) -> None:
         arguments.host,
         arguments.port,
         allowed_hosts=arguments.allow_host,
+        allowed_origins=arguments.allow_origin,
         ranker=arguments.ranker,
         corrections=arguments.corrections,
         workers=arguments.workers,
@@ -220,6 +265,12 @@ def _probability(text: str) -> float:
 
 def _names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def _origin(text: str) -> str:
+    if not re.fullmatch(r"https?://[^/*\s]+/?", text):
+        raise ArgumentTypeError(f"{text!r} is not an address like http://localhost:3334")
+    return text.removesuffix("/").lower()
 
 
 def _count(text: str) -> int:

@@ -15,6 +15,9 @@ def evaluate(arguments: Namespace) -> None:
         split=arguments.split,
         ranker=arguments.ranker,
         mentions=arguments.mentions,
+        threshold=arguments.threshold,
+        corrections=arguments.corrections,
+        precision=arguments.precision,
         warn=warn,
     )
     if arguments.json:

@@ -2,18 +2,17 @@
 
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields, replace
-from functools import cache, partial
-from itertools import chain, islice
-from pathlib import Path
+from dataclasses import dataclass, fields
+from functools import partial
 from typing import Any, NamedTuple
 
-from wikined.app.link_input import Input, Reading, list_sources, read_inputs
+from wikined.app.link_input import Input, InputOptions, list_sources, read_inputs
 from wikined.app.link_output import Output, Piece, choose_format
 from wikined.app.link_rows import Linked, flat_row
 from wikined.app.out_file import STANDARD_INPUT, check_out
 from wikined.app.terminal import warn
 from wikined.app.visible_text import VisibleText
+from wikined.app.workers import LinkerSource, map_batches
 from wikined.linking.documents import Span
 from wikined.linking.linker import Linker, explain_spans
 from wikined.linking.results import Mention
@@ -22,14 +21,11 @@ from wikined.store.errors import InputError
 
 _BATCH_CHARACTERS = 200_000
 _BATCH_DOCUMENTS = 2_000
-_BATCHES_WORTH_WORKERS = 5  # fewer are done before a worker has started
 
 
 @dataclass(frozen=True)
 class _Options:
-    model: Path
-    ranker: str
-    corrections: Path | None
+    linker: LinkerSource
     threshold: float | None
     mentions: str
     unlinked: bool
@@ -77,20 +73,21 @@ def link(arguments: Namespace) -> None:
     """Link every document of the given files, in order."""
     output_format = choose_format(arguments.format, arguments.out, arguments.explain)
     sources = list_sources(arguments.files or [STANDARD_INPUT])
+    arguments.linker = LinkerSource.of(arguments)
     options = _Options(**_values_for(_Options, arguments))
     # Refuse a bad model or type before waiting for input.
-    _open_linker(options.model, options.ranker, options.corrections).link(
-        "", [], types=options.types
-    )
-    files_read = [options.corrections, *(source.name for source in sources)]
-    check_out(arguments.out, output_format, options.model, files_read)
+    options.linker.open().link("", [], types=options.types)
+    files_read = [arguments.corrections, *(source.name for source in sources)]
+    check_out(arguments.out, output_format, arguments.model, files_read)
     faults = _Faults(arguments.skip_bad)
-    inputs = read_inputs(sources, Reading(**_values_for(Reading, arguments)), faults.report)
+    inputs = read_inputs(
+        sources, InputOptions(**_values_for(InputOptions, arguments)), faults.report
+    )
     output = Output.to(arguments.out, output_format, arguments.keep)
     output.write(faults.passed(_link_all(options, output, inputs)))
 
 
-def _values_for(settings: type[_Options | Reading], arguments: Namespace) -> dict[str, Any]:
+def _values_for(settings: type[_Options | InputOptions], arguments: Namespace) -> dict[str, Any]:
     return {field.name: getattr(arguments, field.name) for field in fields(settings)}
 
 
@@ -98,19 +95,12 @@ def _link_all(options: _Options, output: Output, inputs: Iterable[Input]) -> Ite
     batches = batched(
         inputs, _BATCH_CHARACTERS, lambda one: len(one.document.text), _BATCH_DOCUMENTS
     )
-    first = list(islice(batches, _BATCHES_WORTH_WORKERS))
-    if len(first) < _BATCHES_WORTH_WORKERS:
-        return (_link_batch(options, output, batch) for batch in first)
-    from wikined.store.parallel.shards import map_shards
-
-    corrections = options.corrections and options.corrections.absolute()
-    options = replace(options, model=options.model.absolute(), corrections=corrections)
-    return map_shards(partial(_link_batch, options, output), chain(first, batches))
+    return map_batches(partial(_link_batch, options, output), batches)
 
 
 def _link_batch(options: _Options, output: Output, batch: list[Input]) -> _Batch:
     """A fault of a document is returned. One of the model is raised, since no skipping helps."""
-    linker = _open_linker(options.model, options.ranker, options.corrections)
+    linker = options.linker.open()
     visible, faults = [], []
     for one in batch:
         try:
@@ -160,9 +150,3 @@ def _linked(
         for answer, (start, end) in zip(answers, in_source, strict=True):
             answer |= {"start": start, "end": end, "text": document.text[start:end]}
     return Linked(document.id, document.text, answers, one.source.kept)
-
-
-@cache
-def _open_linker(model: Path, ranker: str, corrections: Path | None) -> Linker:
-    """A worker opens the model once, for all of its batches."""
-    return Linker(model, ranker=ranker, corrections=corrections)

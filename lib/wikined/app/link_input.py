@@ -19,7 +19,7 @@ from wikined.store.records.record import MissingField, lacking
 from wikined.store.textfile import decode, read_text
 
 # Formats that are neither read nor written. Their names get a better message than "not UTF-8".
-FOREIGN_SUFFIXES = (".pdf", ".doc", ".docx", ".odt", ".xls", ".xlsx", ".ods", ".feather", ".arrow")
+FOREIGN_SUFFIXES = (".pdf", ".doc", ".docx", ".odt", ".xls", ".ods", ".feather", ".arrow")
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 
 
@@ -33,7 +33,7 @@ class Input(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reading:
+class InputOptions:
     """How to read, as the command's options say."""
 
     input_format: str | None
@@ -68,24 +68,26 @@ def list_sources(names: list[str]) -> list[Source]:
 
 def _files_in(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.glob("[!.]*")):
+        if path.name.startswith("~$"):  # Excel's mark that a workbook is open
+            continue
         if path.is_file():
             yield path
         elif not path.is_symlink():  # a link to a folder could lead in a circle
             yield from _files_in(path)
 
 
-def read_inputs(sources: list[Source], reading: Reading, on_fault: OnFault) -> Iterator[Input]:
+def read_inputs(sources: list[Source], options: InputOptions, on_fault: OnFault) -> Iterator[Input]:
     """Stream the documents. A record or a file that cannot be read goes to `on_fault`."""
-    unseen, shifted = set(reading.keep), None
+    unseen, shifted = set(options.keep), None
 
     def report(error: InputError) -> None:
-        if isinstance(error, MissingField) and not (reading.text_field or reading.id_field):
+        if isinstance(error, MissingField) and not (options.text_field or options.id_field):
             error = InputError(f"{error}; name the one to link with --text-field")
         on_fault(error)
 
     for source in sources:
         try:
-            for one in _read(source, reading, report):
+            for one in _read(source, options, report):
                 unseen -= one.kept.keys()
                 shifted = shifted or sign_of_shift(one.document)
                 yield one
@@ -97,38 +99,38 @@ def read_inputs(sources: list[Source], reading: Reading, on_fault: OnFault) -> I
         warn(f"warning: no record has a field {' or '.join(sorted(unseen))} to --keep")
 
 
-def _read(source: Source, reading: Reading, on_fault: OnFault) -> Iterator[Input]:
+def _read(source: Source, options: InputOptions, on_fault: OnFault) -> Iterator[Input]:
     piped = source.name == STANDARD_INPUT
     if piped and sys.stdin.isatty():
         warn("Type or paste text, then press Ctrl-D.")
     path = Path("/dev/stdin" if piped else source.name)
-    chosen = reading.input_format
+    chosen = options.input_format
     if file_format := FORMATS.get(f".{chosen}" if chosen else suffix(path)):
-        yield from _read_records(path, file_format, source.in_folder, reading, on_fault)
+        yield from _read_records(path, file_format, source.in_folder, options, on_fault)
         return
     if chosen is None:
-        _check_is_text(path, source, reading)
+        _check_is_text(path, source, options)
     text = decode(sys.stdin.buffer.read(), "standard input") if piped else read_text(path)
     if chosen is None and text.startswith(('{"', '[{"')):
         warn(f"warning: {source.name} is linked as one text; for JSON, add --input-format jsonl")
-    is_html = reading.html or (chosen is None and (suffix(path) in _HTML_SUFFIXES or is_page(text)))
+    is_html = options.html or (chosen is None and (suffix(path) in _HTML_SUFFIXES or is_page(text)))
     yield Input(Document(source.name, text), f"document {source.name}", is_html, {})
 
 
-def _check_is_text(path: Path, source: Source, reading: Reading) -> None:
+def _check_is_text(path: Path, source: Source, options: InputOptions) -> None:
     if suffix(path) in FOREIGN_SUFFIXES:
-        raise InputError(f"{path}: save it as text, HTML, CSV, JSON Lines or Parquet")
+        raise InputError(f"{path}: save it as text, HTML, CSV, .xlsx, JSON Lines or Parquet")
     if suffix(path) in ARCHIVE_SUFFIXES:
         raise InputError(f"{path}: unpack it first; only gzip is read as it is")
-    if (reading.text_field or reading.id_field) and not source.in_folder:
+    if (options.text_field or options.id_field) and not source.in_folder:
         raise InputError(f"{path} would be one text, which has no fields; give --input-format")
 
 
 def _read_records(
-    path: Path, file_format: str, in_folder: bool, reading: Reading, on_fault: OnFault
+    path: Path, file_format: str, in_folder: bool, options: InputOptions, on_fault: OnFault
 ) -> Iterator[Input]:
-    text_field = field_name(reading.text_field or "text")
-    id_field = field_name(reading.id_field or "id")
+    text_field = field_name(options.text_field or "text")
+    id_field = field_name(options.id_field or "id")
     row = 0
 
     def count_and_report(error: InputError) -> None:
@@ -137,18 +139,18 @@ def _read_records(
         on_fault(error)
 
     def as_input(record: Record) -> Input:
-        if reading.id_field and id_field not in record.fields:
+        if options.id_field and id_field not in record.fields:
             raise lacking(record.place, [id_field], record.fields)
         # A table's lines say little, since it has a header and a cell may hold several.
-        number = row + 1 if file_format == "csv" else record.number
+        number = row + 1 if file_format in ("csv", "xlsx") else record.number
         default_id = f"{path}:{number}" if in_folder else number
         document = plain_document(record, default_id, text_field, id_field)
         kept = {
             name: record.fields[field_name(name)]
-            for name in reading.keep
+            for name in options.keep
             if field_name(name) in record.fields
         }
-        return Input(document, record.place, reading.html or is_page(document.text), kept)
+        return Input(document, record.place, options.html or is_page(document.text), kept)
 
     records = read_records(
         path, [text_field], file_format=file_format, on_fault=count_and_report, keep_empty=True

@@ -7,19 +7,21 @@ from collections.abc import Iterable, Iterator
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from io import StringIO
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any, Self
 
 from wikined.app.link_input import FOREIGN_SUFFIXES
 from wikined.app.link_rows import (
     Linked,
-    Row,
-    as_json,
+    flat_columns,
     header_line,
+    mention_rows,
     parquet_rows,
     print_delimited,
     write_parquet,
 )
+from wikined.app.tables import SEPARATORS, Row, as_json, write_rows
 from wikined.app.terminal import one_line, printable, styled, table
 from wikined.store.atomic import atomic_file
 from wikined.store.errors import InputError
@@ -27,24 +29,24 @@ from wikined.store.lines import ARCHIVE_SUFFIXES, is_gzip, suffix
 from wikined.store.records import FORMATS
 
 _FORMAT_OF_SUFFIX = FORMATS | {".tsv": "tsv", ".tab": "tsv", ".txt": "text"}
-_SEPARATORS = {"csv": ",", "tsv": "\t"}
+_FLAT_FORMATS = (*SEPARATORS, "xlsx")
 _REASONS_SHOWN = 5
 _GZIP_LEVEL = 6
 
-Piece = Any  # bytes, or for Parquet a table
+Piece = Any  # bytes, a table for Parquet, or rows for a workbook
 
 
 def choose_format(chosen: str | None, out: Path | None, explain: bool) -> str:
     """The format that was asked for, or the one that suits where the output goes."""
     if out is None:
-        if chosen == "parquet":
-            raise InputError("--format parquet needs --out FILE")
+        if chosen in ("parquet", "xlsx"):
+            raise InputError(f"--format {chosen} needs --out FILE")
         chosen = chosen or ("text" if sys.stdout.isatty() else "jsonl")
-    elif chosen is None and suffix(out) in FOREIGN_SUFFIXES + ARCHIVE_SUFFIXES:
-        raise InputError(f"--out {out}: name a .jsonl, .csv, .tsv, .parquet or .txt file")
+    elif chosen is None and suffix(out) in (*FOREIGN_SUFFIXES, *ARCHIVE_SUFFIXES, ".xlsm"):
+        raise InputError(f"--out {out}: name a .jsonl, .csv, .tsv, .xlsx, .parquet or .txt file")
     else:
         chosen = chosen or _FORMAT_OF_SUFFIX.get(suffix(out), "jsonl")
-    if explain and chosen in _SEPARATORS:
+    if explain and chosen in _FLAT_FORMATS:
         raise InputError(f"--explain does not fit into {chosen.upper()}; write jsonl or parquet")
     return chosen
 
@@ -66,23 +68,28 @@ class Output:
     @property
     def has_candidates(self) -> bool:
         """Whether the format has room for each mention's candidates."""
-        return self.format not in _SEPARATORS
+        return self.format not in _FLAT_FORMATS
 
     def encode(self, results: Iterable[Linked]) -> Piece:
         """A piece of the output."""
         if self.format == "parquet":
             return parquet_rows(results, self.keep)
+        if self.format == "xlsx":
+            return list(mention_rows(results, self.keep))
         with redirect_stdout(_Captured(self.on_terminal)) as printed:
             if self.format == "text":
                 _print_text(results)
             elif self.format == "jsonl":
                 _print_jsonl(results, self.keep)
             else:
-                print_delimited(results, self.keep, _SEPARATORS[self.format])
+                print_delimited(results, self.keep, SEPARATORS[self.format])
         return self._bytes(printed.getvalue())
 
     def write(self, pieces: Iterable[Piece]) -> None:
         """Write to standard output, or to a file that appears only once it is whole."""
+        if self.format == "xlsx":
+            write_rows(self.path, self.format, flat_columns(self.keep), chain.from_iterable(pieces))
+            return
         if self.path is None:
             self._write_bytes(pieces, sys.stdout.buffer)
             return
@@ -94,7 +101,7 @@ class Output:
                 self._write_bytes(pieces, file)
 
     def _write_bytes(self, pieces: Iterable[bytes], file: IO[bytes]) -> None:
-        separator = _SEPARATORS.get(self.format)
+        separator = SEPARATORS.get(self.format)
         file.write(self._bytes(header_line(self.keep, separator) if separator else ""))
         for number, piece in enumerate(pieces):
             if number and self.format == "text":

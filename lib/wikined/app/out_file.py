@@ -12,6 +12,7 @@ from wikined.store.parts import part_names
 
 STANDARD_INPUT = "-"
 _STDIN, _STDOUT = 0, 1
+_COMPRESSED = {"parquet": "Parquet", "xlsx": "a workbook"}
 
 
 def check_out(
@@ -41,8 +42,10 @@ def _check_name(out: Path, out_format: str) -> None:
         raise InputError(f"{out} is not a plain file; name the file to write")
     if suffix(out) in ARCHIVE_SUFFIXES:
         raise InputError(f"{out}: only gzip is written; end the name with .gz, or leave it plain")
-    if out_format == "parquet" and is_gzip(out):
-        raise InputError(f"{out}: Parquet is compressed within; leave out the .gz")
+    if out_format in _COMPRESSED and is_gzip(out):
+        raise InputError(
+            f"{out}: {_COMPRESSED[out_format]} is compressed within; leave out the .gz"
+        )
 
 
 def _files_of(model: Path) -> Iterator[Path]:

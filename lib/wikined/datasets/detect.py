@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 from wikined.datasets import aida, pprforned, tac, wned
 from wikined.datasets.from_records import marks_spans, read_labelled
 from wikined.datasets.nif import read_nif
+from wikined.datasets.reviewed import NEEDED, is_reviewed, read_reviewed
 from wikined.learning.stored_documents import read_documents
 from wikined.linking.documents import Document
 from wikined.store.errors import InputError
@@ -23,8 +24,13 @@ _SUFFIXES = (".jsonl", ".ndjson", ".ttl", ".tsv", ".xml")
 _SPLIT_NAMES = {
     "train": {"train", "training"},
     "dev": {"dev", "development", "val", "valid", "validation", "testa"},
+    "test": {"test"},
 }
-_KNOWN = "AIDA, WNED, NIF, TAC, ZELDA or records of {id, text, spans, entities}"
+_STORED = {"spans", "candidates"}  # of the columns of a build's own file
+_KNOWN = (
+    "AIDA, WNED, NIF, TAC, ZELDA, the output of match or link, "
+    "or records of {id, text, spans, entities}"
+)
 
 
 def read_dataset(path: Path, on_bad_mention: OnFault = refuse) -> list[Document]:
@@ -91,9 +97,14 @@ def _is_part_of_set(path: Path) -> bool:
 
 
 def _has_labelled_records(path: Path) -> bool:
+    fields = _first_fields(path, FORMATS[suffix(path)])
+    return marks_spans(fields) or is_reviewed(fields)
+
+
+def _first_fields(path: Path, file_format: str) -> dict[str, object]:
     with suppress(InputError, StopIteration):
-        return marks_spans(next(read_records(path, ["text"])).fields)
-    return False
+        return next(read_records(path, NEEDED, file_format=file_format)).fields
+    return {}
 
 
 def _is_packed_copy(path: Path) -> bool:
@@ -111,12 +122,14 @@ def _digest(path: Path) -> bytes:
         return hashlib.file_digest(file, "sha256").digest()  # type: ignore[call-overload]
 
 
-def _split_in_name(path: Path) -> str:
+def _split_in_name(path: Path) -> str | None:
     words = set(re.split(r"[^a-z]+", path.name.lower()))
-    return next((split for split, names in _SPLIT_NAMES.items() if words & names), "test")
+    return next((split for split, names in _SPLIT_NAMES.items() if words & names), None)
 
 
-def _read_file(path: Path, on_bad_mention: OnFault, split: str = "test") -> list[Document]:
+def _read_file(path: Path, on_bad_mention: OnFault, named: str | None = None) -> list[Document]:
+    """Where no split is `named`, a review is there to teach, and any other set to test."""
+    split = named or "test"
     if path.name == aida.ANNOTATIONS:
         return _read_aida(path.parent)
     if _is_stored(path):
@@ -128,6 +141,8 @@ def _read_file(path: Path, on_bad_mention: OnFault, split: str = "test") -> list
             return read_nif(path, split, on_bad_mention)
         case "aida":
             return aida.read_joined(path, split)
+        case records if is_reviewed(_first_fields(path, records)):
+            return read_reviewed(path, records, named or "train")
         case records:
             return list(read_labelled(path, records, split, on_bad_mention))
 
@@ -136,7 +151,7 @@ def _file_format(path: Path) -> str:
     ending = suffix(path)
     if ending == ".xml":  # which declares its own encoding
         return "wned"
-    if FORMATS.get(ending) in ("jsonl", "parquet"):
+    if FORMATS.get(ending) in ("jsonl", "parquet", "xlsx"):
         return FORMATS[ending]
     opening = first_line(path)
     if opening.startswith("{"):
@@ -169,7 +184,7 @@ def _read_aida(folder: Path) -> list[Document]:
 def _is_stored(path: Path) -> bool:
     """Whether a build wrote this file, which then also holds candidate lists."""
     with suppress(pa.ArrowException, OSError):
-        return suffix(path) == ".parquet" and "candidates" in pq.read_schema(path).names
+        return suffix(path) == ".parquet" and _STORED.issubset(pq.read_schema(path).names)
     return False
 
 

@@ -1,9 +1,10 @@
 """Running the saved, public linker over a labelled set."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from wikined.datasets.detect import read_dataset
 from wikined.datasets.gold import resolve_titles, unresolved_titles
@@ -11,8 +12,8 @@ from wikined.datasets.known_entities import KnownEntities
 from wikined.datasets.offsets import sign_of_shift
 from wikined.embedding.vectors import Vectors
 from wikined.evaluation.error_kinds import error_kind, prior_choice
-from wikined.evaluation.outcomes import Outcome, Prediction, RawCounts, SpanCounts
-from wikined.evaluation.scores import Scores, score
+from wikined.evaluation.outcomes import Answer, Outcome, Prediction, RawCounts, SpanCounts
+from wikined.evaluation.scores import Scores, at_precision, score
 from wikined.linking.documents import SPLITS, Document
 from wikined.linking.linker import Linker
 from wikined.linking.results import Mention
@@ -25,6 +26,17 @@ _BATCH_CHARACTERS = 1_000_000
 _MOST_LOWER_CASE_NAMES = 0.2
 
 
+class Deployment(NamedTuple):
+    """How the linker is run. One that `sweeps` also keeps its answers below the threshold."""
+
+    threshold: float | None = None
+    corrections: Path | None = None
+    sweeps: bool = False
+
+
+_AS_BUILT = Deployment()
+
+
 def evaluate_path(
     model: Path,
     path: Path,
@@ -32,10 +44,14 @@ def evaluate_path(
     split: str | None = None,
     ranker: str = "wikipedia",
     mentions: str = "all",
+    threshold: float | None = None,
+    corrections: Path | None = None,
+    precision: float | None = None,
     warn: Callable[[str], None] = lambda _: None,
 ) -> Scores:
     """Score one split of a set in any format: by default the last of train, dev and test.
 
+    With `precision`, the scores name the thresholds that reach it.
     `warn` is told of each mention that is left out, and of labels that look wrong.
     """
     entities = KnownEntities(model)
@@ -58,7 +74,9 @@ def evaluate_path(
             f"warning: the model lacks the gold entity of {sum(unresolved.values()):,} of {gold:,} "
             f"mentions, such as {', '.join(map(repr, list(unresolved)[:3]))}"
         )
-    scores = score(link_labelled(model, chosen, ranker, mentions))
+    deployed = Deployment(threshold, corrections and corrections.absolute(), precision is not None)
+    outcomes = link_labelled(model, chosen, ranker, mentions, deployed)
+    scores = score(outcomes) | ({} if precision is None else at_precision(outcomes, precision))
     return scores | {"skipped_mentions": len(skipped)}
 
 
@@ -73,36 +91,40 @@ def marked_mentions(documents: list[Document]) -> str:
 
 
 def link_labelled(
-    model: Path, documents: list[Document], ranker: str, mentions: str = "all"
+    model: Path,
+    documents: list[Document],
+    ranker: str,
+    mentions: str = "all",
+    deployed: Deployment = _AS_BUILT,
 ) -> list[Outcome]:
     """Link documents whose titles are resolved, on all cores if there are many."""
     batches = list(batched(documents, _BATCH_CHARACTERS, lambda document: len(document.text)))
     label = "evaluate" if len(batches) > 1 else None
-    linked = map_shards(partial(_link_batch, model.absolute(), ranker, mentions), batches, label)
+    link = partial(_link_batch, model.absolute(), ranker, mentions, deployed)
+    linked = map_shards(link, batches, label)
     return [outcome for batch in linked for outcome in batch]
 
 
 def _link_batch(
-    model: Path, ranker: str, mentions: str, documents: list[Document]
+    model: Path, ranker: str, mentions: str, deployed: Deployment, documents: list[Document]
 ) -> list[Outcome]:
-    judge = _Judge(model, ranker, mentions)
+    judge = _Judge(model, ranker, mentions, deployed)
     return [judge.outcome(document) for document in documents]
 
 
 class _Judge:
     """Holds the linker's answers against the labels, which the linker never sees."""
 
-    def __init__(self, model: Path, ranker: str, mentions: str) -> None:
-        self.mentions = mentions
-        self.linker = Linker(model, ranker=ranker)
+    def __init__(self, model: Path, ranker: str, mentions: str, deployed: Deployment) -> None:
+        self.mentions, self.deployed = mentions, deployed
+        self.linker = Linker(model, ranker=ranker, corrections=deployed.corrections)
         self.entities = KnownEntities(model)
         self.vectors = Vectors(model) if self.entities.wiki else None
 
     def outcome(self, document: Document) -> Outcome:
+        link = partial(self.linker.link, document.text, threshold=self.deployed.threshold)
         try:
-            mentions = self.linker.link(
-                document.text, document.spans or [], candidates=document.candidates
-            )
+            mentions = link(document.spans or [], candidates=document.candidates)
         except InputError as error:
             raise InputError(f"document {document.id}: {error}") from None
         mentions = [_by_keys(mention, self.entities) for mention in mentions]
@@ -110,12 +132,15 @@ class _Judge:
         predictions = [self._prediction(document, one, gold) for one, gold in labelled if gold]
         typed = zip(mentions, document.types or [None] * len(mentions), strict=True)
         right_types = tuple(one.type == gold for one, gold in typed if one.type and gold)
-        if document.candidates is not None:
-            return Outcome(predictions, None, None, right_types)
-        found = self.linker.link(document.text, mentions=self.mentions, unlinked=True)
+        given = tuple(_answers(mentions, document))
+        if document.candidates is not None or document.shown:
+            return Outcome(predictions, None, None, right_types, given)
+        found = link(mentions=self.mentions, unlinked=True)
         found = [_by_keys(mention, self.entities) for mention in found]
         raw, spans = _raw_counts(found, predictions), _span_counts(found, document)
-        return Outcome(predictions, raw, spans, right_types)
+        every = link(mentions=self.mentions, threshold=0) if self.deployed.sweeps else []
+        in_raw = _answers([_by_keys(mention, self.entities) for mention in every], document)
+        return Outcome(predictions, raw, spans, right_types, given, tuple(in_raw))
 
     def _prediction(self, document: Document, mention: Mention, gold: str) -> Prediction:
         titles = [candidate.entity for candidate in mention.candidates]
@@ -154,6 +179,15 @@ def _by_keys(mention: Mention, entities: KnownEntities) -> Mention:
         replace(one, entity=entities.key(one.entity, one.entity_id)) for one in mention.candidates
     )
     return replace(mention, entity=mention.entity and keyed[0].entity, candidates=keyed)
+
+
+def _answers(mentions: list[Mention], document: Document) -> Iterator[Answer]:
+    """The best candidate of each mention. One for a span that has no gold entity is wrong."""
+    gold = set(zip(document.spans or [], document.entities or [], strict=True))
+    for mention in mentions:
+        if mention.candidates:
+            is_right = ((mention.start, mention.end), mention.candidates[0].entity) in gold
+            yield Answer(mention.confidence, is_right, mention.entity is not None)
 
 
 def _raw_counts(found: list[Mention], predictions: list[Prediction]) -> RawCounts:

@@ -9,6 +9,7 @@ from wikined.store.arrays import Array
 
 _RESAMPLES = 1000
 _CALIBRATION_BINS = 10
+_THRESHOLDS = np.arange(1001) / 1000
 
 Interval = tuple[float, float] | tuple[None, None]
 # A measure over a draw of a set's units, such as its documents, given as their numbers.
@@ -79,6 +80,19 @@ def precision_recall_f1(right: int, found: int, gold: int) -> dict[str, float | 
         "recall": right / gold if gold else None,
         "f1": 2 * right / (found + gold) if found + gold else None,
     }
+
+
+def threshold_for(precision: float, confidence: Array, right: Array) -> float | None:
+    """The threshold in thousandths that gives the most right answers at this precision or above.
+
+    Of several, it is the highest. So it can be typed as it is printed.
+    """
+    steps = np.searchsorted(_THRESHOLDS, confidence, "right") - 1
+    found, hits = (
+        np.bincount(steps, weights, len(_THRESHOLDS))[::-1].cumsum() for weights in (None, right)
+    )
+    hits = hits * (hits / np.maximum(found, 1) >= precision)
+    return float(_THRESHOLDS[::-1][hits.argmax()]) if hits.any() else None
 
 
 def spearman(first: Array, second: Array) -> float | None:

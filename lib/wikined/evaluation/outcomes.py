@@ -47,6 +47,14 @@ class SpanCounts(NamedTuple):
     right: int
 
 
+class Answer(NamedTuple):
+    """A mention's best candidate. It `is_linked` if it reached the threshold."""
+
+    confidence: float
+    is_right: bool
+    is_linked: bool
+
+
 class Outcome(NamedTuple):
     """One document's results. A document that comes with candidates is not linked as raw text.
 
@@ -57,6 +65,8 @@ class Outcome(NamedTuple):
     raw: RawCounts | None
     spans: SpanCounts | None = None
     right_types: tuple[bool, ...] = ()
+    given_answers: tuple[Answer, ...] = ()
+    raw_answers: tuple[Answer, ...] = ()
 
 
 def write_predictions(path: Path, outcomes: Iterable[Outcome]) -> None:

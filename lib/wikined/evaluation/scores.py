@@ -29,12 +29,38 @@ def score(outcomes: Sequence[Outcome]) -> Scores:
         "prior_ambiguous": measures.mean(_prior_right(ambiguous)),
         "calibration_error": measures.calibration_error(*_confidences(predictions)),
         "prior_calibration_error": measures.calibration_error(priors, _prior_right(answered)),
+        **_given_spans(outcomes, len(predictions)),
         **_raw_text(outcomes, len(predictions)),
         **_spans(outcomes),
         "type_accuracy": measures.mean([right for one in outcomes for right in one.right_types]),
         "unresolved": sum(not one.gold_in_kb for one in predictions),
         **{f"errors_{kind}": errors[kind] for kind in ERROR_KINDS},
     }
+
+
+def at_precision(outcomes: Sequence[Outcome], precision: float) -> Scores:
+    """The threshold that reaches a precision, and its recall: given spans, and raw text."""
+    gold = sum(len(outcome.predictions) for outcome in outcomes)
+    scores: Scores = {}
+    for prefix, answers in (
+        ("given", [answer for outcome in outcomes for answer in outcome.given_answers]),
+        ("raw", [answer for outcome in outcomes for answer in outcome.raw_answers]),
+    ):
+        confidence = np.array([answer.confidence for answer in answers])
+        right = np.array([answer.is_right for answer in answers], dtype=bool)
+        threshold = measures.threshold_for(precision, confidence, right)
+        found = None if threshold is None else int(right[confidence >= threshold].sum())
+        scores[f"{prefix}_threshold"] = threshold
+        scores[f"{prefix}_recall_at_threshold"] = found / gold if found and gold else None
+    return scores
+
+
+def _given_spans(outcomes: Sequence[Outcome], gold: int) -> Scores:
+    # Without any gold entity, no link can be judged.
+    answers = [answer for outcome in outcomes for answer in outcome.given_answers if gold]
+    linked = [answer.is_right for answer in answers if answer.is_linked]
+    figures = measures.precision_recall_f1(sum(linked), len(linked), gold)
+    return {f"given_{name}": value for name, value in figures.items()}
 
 
 def _confidences(predictions: Sequence[Prediction]) -> tuple[Array, Array]:

@@ -21,6 +21,7 @@ SCHEMA = pa.schema(
         ("split", pa.string()),
         ("own_names", pa.list_(pa.string())),
         ("types", pa.list_(pa.string())),
+        ("shown", pa.list_(pa.list_(pa.string()))),
     ]
 )
 

@@ -15,7 +15,7 @@ from wikined.linking.overrides import ForcedNames, phrases_of
 from wikined.linking.spans import Found
 from wikined.linking.text import Text
 from wikined.store.errors import InputError
-from wikined.store.records import Record, read_records
+from wikined.store.records import Record, is_table, read_records
 from wikined.store.remembered import CACHED_SURFACES
 from wikined.text.matching import LONGEST_MATCH
 from wikined.text.surfaces import cased_key, surface_key
@@ -46,7 +46,8 @@ class Corrections:
         self._only: set[object] = set()
         self._blocks: _Rules = defaultdict(list)
         self._forces: _Rules = defaultdict(list)
-        for record in read_records(path, ["action"], file_format="csv"):
+        file_format = None if is_table(path) else "csv"
+        for record in read_records(path, ["action"], file_format=file_format):
             try:
                 self._add(*_checked_line(record))
             except InputError as error:

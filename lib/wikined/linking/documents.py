@@ -20,6 +20,9 @@ class Document:
 
     A wiki's page has `own_names`: its title, then its bold names. Its spans are then only the
     mentions that its editors chose to link.
+
+    A reviewed answer has what the linker had `shown` for each span: its entity or "", and any
+    runners-up. Such spans tell nothing about where names stand in a text.
     """
 
     id: str | int
@@ -30,3 +33,4 @@ class Document:
     split: str = "test"
     own_names: list[str] | None = None
     types: list[str | None] | None = None
+    shown: list[list[str]] | None = None

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple, SupportsFloat
+from typing import Any, NamedTuple, SupportsFloat
 
 from wikined.linking.backend import ENTITY_FIELDS
 from wikined.linking.choices import Ranked, scaled
@@ -18,10 +18,13 @@ from wikined.linking.given import (
     checked_types,
 )
 from wikined.linking.loader import open_model
+from wikined.linking.matching import MATCH_THRESHOLD, match_names
 from wikined.linking.ranking.ranker import DEFAULT_RANKER
-from wikined.linking.results import Explanation, Mention, deferring
+from wikined.linking.results import Explanation, Match, Mention, deferring
+from wikined.linking.reviews import Reviews
 from wikined.linking.spans import Found
 from wikined.linking.text import Text
+from wikined.linking.traits import Traits
 from wikined.store.errors import InputError
 
 DEFAULT_THRESHOLD = 0.35
@@ -68,6 +71,7 @@ class Linker:
         self._vocabulary = backends[-1].vocabulary
         self._type_names = [*dict.fromkeys(name for back in backends for name in back.type_names)]
         self._corrections = table and Corrections(table, backends)
+        self._reviews, self._traits = Reviews(Path(model), backends), Traits(Path(model))
 
     def __reduce__(self) -> tuple[Callable[[], "Linker"], tuple[()]]:
         # Another process maps the model again, rather than receive a copy of it.
@@ -118,6 +122,27 @@ class Linker:
         in_batches = isinstance(texts, Sized) if read_ahead is None else read_ahead
         for batch in checked_batches(texts, _BATCH_CHARACTERS if in_batches else 0):
             yield from self._link(batch, options)
+
+    def match(
+        self,
+        names: Iterable[str | None],
+        context: Iterable[str | Sequence[str]] | None = None,
+        *,
+        threshold: float | None = None,
+        types: Types = None,
+        limit: int = 3,
+    ) -> list[Match]:
+        """Match names that stand alone, such as a column's. Each gets one answer, in order.
+
+        - `context` has for each name a string, or several, that help to choose between namesakes.
+        - `threshold` is the confidence that the status "match" needs. The default is 0.8.
+        - `types` chooses only among entities of these types.
+        - `limit` is the most candidates that an answer lists.
+        """
+        least = MATCH_THRESHOLD if threshold is None else threshold
+        options = self._options(least, "all", False, types)
+        link_many = partial(self.link_many, threshold=0, types=options.types)
+        return match_names(link_many, self._traits, names, context, least, limit)
 
     def explain(
         self,
@@ -182,7 +207,7 @@ class Linker:
     ) -> tuple[Mention, Ranked]:
         """One mention, and the candidates that the corrections and the types leave it."""
         written = given.written[slice(*span)]
-        kept = choices
+        kept = choices = self._reviews.applied(given.text, span, choices)
         if self._corrections:
             choices, kept = self._corrections.apply(written, choices)
         if options.types is not None:
@@ -220,6 +245,19 @@ def explain_spans(
     for engine in linker._engine.engines:
         explained |= engine.explain(analysed, document, answers)
     return [explained[places[span]] for span in asked]
+
+
+def type_names(linker: Linker) -> list[str]:
+    """The types that its entities have."""
+    return linker._type_names
+
+
+def describe_entity(linker: Linker, key: str) -> dict[str, Any] | None:
+    """The `ENTITY_FIELDS` of the entity with this id or title, if there is one."""
+    for engine in linker._engine.engines:
+        if (entity := engine.backend.find_entity(key)) >= 0:
+            return engine.backend.describe(entity)
+    return None
 
 
 def _document(given: Given, found: Found) -> Document:

@@ -1,6 +1,6 @@
 """What the linker returns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -38,6 +38,11 @@ def deferring(mention: "Mention", candidates: Iterable["Choice"]) -> "Mention":
     object.__setattr__(mention, "_deferred", candidates)
     object.__delattr__(mention, "candidates")
     return mention
+
+
+def choices_of(mention: "Mention") -> Sequence["Choice"]:
+    """The candidates of a mention that is `deferring`, still undescribed."""
+    return mention._deferred  # type: ignore[attr-defined]
 
 
 def _plain(value: Any) -> Any:
@@ -91,6 +96,21 @@ class Mention(_Deferring):
     type: str | None = None
     description: str | None = None
     entity_id: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Match(_Result):
+    """A name, and its best candidate whatever the `status`: "match", "review" or "none".
+
+    `entity` is None where there is no candidate, or a review has rejected them all.
+    """
+
+    name: str
+    entity: str | None
+    entity_id: str | None
+    confidence: float
+    status: str
+    candidates: tuple[Candidate, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,9 +25,10 @@ from wikined.wiki.site import Site
 ShardReader = Callable[[], Iterator[Page]]
 
 # Indexes, checksums and status files that come with a dump, and tables such as page_props.
+# Excel keeps a file ~$NAME beside a workbook that is open.
 _COMPANION = re.compile(
     r"multistream-index|-index\.txt|(md5|sha\d+)sums|\.(md5|sha\d+|sql|sql\.gz|html|md|txt|dvc)$"
-    r"|-rss\.xml$|dumpstatus\.json$|_SUCCESS$",
+    r"|^~\$|-rss\.xml$|dumpstatus\.json$|_SUCCESS$",
     re.IGNORECASE,
 )
 _CLOSED = re.compile(rb"</(\w+:)?mediawiki\s*>\s*(<!--.*-->\s*)?$", re.DOTALL)

@@ -137,6 +137,9 @@ def _draft_params(
     if arguments.base:
         with editing(draft) as edited:
             edited["base"].update(catalogues.base_parameters(arguments.base, project))
+    if arguments.columns is not None:
+        with editing(draft) as edited:
+            catalogues.set_columns(edited, arguments.columns)
     apply_settings(draft, settings, project)
 
 

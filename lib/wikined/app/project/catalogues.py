@@ -31,7 +31,7 @@ def is_catalogue_build(arguments: Namespace, project: Path) -> bool:
         if was_catalogue and (arguments.wiki or arguments.page_props):
             raise InputError(f"{project} is the build of a catalogue; give --out a new folder")
         return was_catalogue
-    if arguments.base:
+    if arguments.base or (arguments.columns and not arguments.wiki):
         return True
     named = [
         setting.partition("=")[2] for setting in arguments.settings if setting.startswith("dump=")
@@ -64,3 +64,12 @@ def base_parameters(base: Path, project: Path) -> dict[str, str]:
         raise InputError(f"--base {base} lies inside --out {project}; choose another folder")
     Linker(base)
     return {"model": str(base.resolve()), "digest": f"sha256-{model_digest(base)}"}
+
+
+def set_columns(params: dict[str, Any], headers: dict[str, str]) -> None:
+    """Record `--columns`, so that the next build needs them no more."""
+    if "catalogue" not in params:
+        raise InputError("--columns names the headers of a catalogue, and this is a wiki's build")
+    if "columns" not in params["catalogue"]:
+        raise InputError("this build has the code of a wikined without --columns; add --upgrade")
+    params["catalogue"]["columns"] = headers

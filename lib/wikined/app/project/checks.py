@@ -94,10 +94,11 @@ def check_dumps(dumps: Sequence[Path], params: dict[str, Any], project: Path) ->
             if dump.exists() or dump.name != NO_CATALOGUE
             for path in source_files(dump)
         ]
-        base = BaseParams.load(params)
-        check_catalogue(paths, may_be_empty=base.model is not None and base.entities)
+        base, headers = BaseParams.load(params), CatalogueParams.load(params).columns
+        check_catalogue(paths, base.model is not None and base.entities, headers)
         if base.model is not None and base.entities:
-            replaced_rows(inherited_rows(project / base.model), read_entries(paths))
+            rows = read_entries(paths, headers=headers)
+            replaced_rows(inherited_rows(project / base.model), rows)
         return
     settings = ExtractParams.load(params)
     for dump in dumps:

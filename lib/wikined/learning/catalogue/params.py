@@ -13,5 +13,6 @@ class CatalogueParams(Params):
     section = "catalogue"
 
     language: str | None = Field(pattern=r"^[a-z]{2,6}(-[a-z]+)*$")
+    columns: dict[str, str]
     kind: Literal["auto", "names", "terms"]
     max_candidates: int = Field(ge=1, le=1000)

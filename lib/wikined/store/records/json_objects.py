@@ -10,7 +10,7 @@ from typing import IO
 from wikined.store import lines
 from wikined.store.errors import InputError
 from wikined.store.lines import NOT_UTF8, fault, is_utf8, open_text, raw_lines
-from wikined.store.records.record import Record, named_fields
+from wikined.store.records.record import Record
 
 _CHUNK = 1 << 20
 _SPACE = re.compile(r"\s*")
@@ -54,8 +54,7 @@ def _filled(record: Record, value: dict[str, object], source: str) -> Record | I
         return record.fault(NOT_UTF8)
     if _SURROGATE_ESCAPE.search(source) and not is_utf8(json.dumps(value, ensure_ascii=False)):
         return record.fault("a \\u escape holds half of a surrogate pair")
-    record.fields.update(named_fields(value))
-    return record
+    return record.holding(value)
 
 
 class _Values:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from wikined.store.errors import InputError
-from wikined.store.records.record import Record, field_name, lacking, named_fields
+from wikined.store.records.record import Record, field_name, lacking
 
 _ROWS_AT_ONCE = 256  # a row may hold a whole article
 
@@ -22,7 +22,7 @@ def read_parquet(path: Path, needed: Sequence[str]) -> Iterator[Record | InputEr
             batches = file.iter_batches(_ROWS_AT_ONCE)
             rows = (row for batch in batches for row in batch.to_pylist())
             for number, row in enumerate(rows, 1):
-                yield Record(named_fields(row), path, "row", number)
+                yield Record({}, path, "row", number).holding(row)
     except OverflowError as error:
         raise InputError(f"{path} has a column that cannot be read: {error}") from None
     except (pa.ArrowException, OSError, UnicodeError) as error:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,8 +22,25 @@ class Record(NamedTuple):
 
     fields: dict[str, Any]
     path: Path
-    unit: str  # "line" in a text file, "row" in Parquet, "record" in a JSON array
+    unit: str  # "line" in a text file, "row" in Parquet or a workbook, "record" in a JSON array
     number: int
+    header: Sequence[str] = ()  # the names as they were written
+    cells: Sequence[Any] = ()
+    is_blank: bool = False  # a row of a sheet in which nothing is written
+
+    def holding(self, values: dict[str, Any]) -> "Record":
+        """The record at this place that has these values under these names."""
+        fields, cells = _named_fields(values), list(values.values())
+        return Record(fields, self.path, self.unit, self.number, list(values), cells)
+
+    def as_written(self) -> dict[str, Any]:
+        """The values under their own names. A column that has none is named by its number."""
+        pairs = zip_longest(self.header, self.cells, fillvalue="")
+        return {
+            name if name.strip() else f"column {number}": cell
+            for number, (name, cell) in enumerate(pairs, 1)
+            if number <= len(self.header) or cell.strip()
+        }
 
     @property
     def place(self) -> str:
@@ -40,7 +58,7 @@ def field_name(written: str) -> str:
     return "_".join(written.lower().split())
 
 
-def named_fields(values: dict[str, Any]) -> dict[str, Any]:
+def _named_fields(values: dict[str, Any]) -> dict[str, Any]:
     """The values under their `field_name`s. Of `Text` and `text`, the second is taken."""
     fields = {field_name(name): value for name, value in values.items()}
     if len(fields) < len(values):

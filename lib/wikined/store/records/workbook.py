@@ -1,0 +1,90 @@
+"""Records as the rows of an Excel workbook. Every cell is read as text."""
+
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from wikined.store.errors import InputError
+from wikined.store.lines import open_bytes
+from wikined.store.records.record import Record, field_name
+from wikined.store.records.table import ROWS_BEFORE_HEADER, Grid, find_header
+
+_ZEROS = re.compile("0+")  # the format that shows the number 7 as 007
+_CONTROL = re.compile("_x(00[01][0-9A-F])_")  # such as a carriage return, which openpyxl leaves so
+
+
+def read_workbook(path: Path, needed: Sequence[str]) -> Iterator[Record]:
+    """Each row, even an empty one, of the visible sheet that has a needed column."""
+    import openpyxl  # most commands read no workbook
+
+    # It warns of the styles and drop-down lists that it would lose in saving.
+    warnings.filterwarnings("ignore", module="openpyxl")
+    with open_bytes(path) as file:
+        try:
+            book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+            with closing(book):
+                yield from _records(path, book, needed)
+        except InputError:
+            raise
+        except (
+            Exception
+        ) as error:  # those of the zip file, of its XML and of openpyxl share no base
+            cause = f"{path} cannot be read as a workbook ({error})"
+            raise InputError(f"{cause}; save it as .xlsx, without a password") from None
+
+
+def _records(path: Path, book: Any, needed: Sequence[str]) -> Iterator[Record]:
+    tops = {sheet.title: _top(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"}
+    fitting = {title: top for title, top in tops.items() if _names_a_field(top, needed)}
+    if len(fitting) > 1:
+        raise InputError(
+            f"{path}: the sheets {' and '.join(map(repr, fitting))} could each be the table; "
+            "hide the others, or save one as a file of its own"
+        )
+    header = find_header(path, "row", fitting or tops, needed)
+    rows = enumerate(_rows(book[header.grid]), 1)
+    for number, cells in islice(rows, header.place.number, None):
+        if not header.is_repeated_by(cells):
+            yield header.record(number, _padded(cells, len(header.names)))
+
+
+def _names_a_field(top: Grid, needed: Sequence[str]) -> bool:
+    return any(field_name(cell) in needed for row in top for cell in row)
+
+
+def _top(sheet: Any) -> Grid:
+    rows = list(islice(_rows(sheet), ROWS_BEFORE_HEADER))
+    return [_padded(row, max(map(len, rows))) for row in rows]
+
+
+def _rows(sheet: Any) -> Iterator[list[str]]:
+    sheet.reset_dimensions()  # some programs record too small a size, which would cut the table
+    return (list(map(_text, row)) for row in sheet.iter_rows())
+
+
+def _padded(cells: list[str], width: int) -> list[str]:
+    """A workbook stores no empty cells at the end of a row."""
+    return cells + [""] * (width - len(cells))
+
+
+def _text(cell: Any) -> str:
+    match value := cell.value:
+        case None:
+            return ""
+        case str():
+            return _CONTROL.sub(lambda escape: chr(int(escape[1], 16)), value)
+        case bool():
+            return str(value).upper()
+        case int() | float() if value == int(value):
+            digits = len(cell.number_format) if _ZEROS.fullmatch(cell.number_format) else 0
+            return str(int(value)).zfill(digits)
+        case float():
+            return f"{value:.15g}"  # the digits that Excel keeps
+        case datetime():
+            return value.isoformat(" ").removesuffix(" 00:00:00")
+    return str(value)
