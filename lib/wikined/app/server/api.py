@@ -1,5 +1,6 @@
 """The routes. Each worker process runs them for one request at a time."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -24,6 +25,7 @@ from wikined.app.server.messages import (
     Neighbors,
     Problem,
 )
+from wikined.app.server.openrefine import add_reconciliation
 from wikined.app.server.served import ServedModel
 from wikined.embedding.lookup import Entity
 from wikined.linking.ranking.ranker import DEFAULT_RANKER
@@ -47,6 +49,7 @@ def create_app(
     ranker: str | None = None,
     threshold: float | None = None,
     corrections: Path | None = None,
+    origins: Sequence[str] = (),
 ) -> FastAPI:
     """Open a model and build the application around it."""
     served = ServedModel(model, ranker or DEFAULT_RANKER, threshold, corrections)
@@ -56,6 +59,7 @@ def create_app(
     for kind in (InputError, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
     app.mount("/page", StaticFiles(directory=_PAGE))
+    add_reconciliation(app, served, origins)
 
     @app.get("/", include_in_schema=False)
     def page() -> Response:

@@ -10,6 +10,7 @@ MAX_SPANS = 200_000
 MAX_SPAN_CHARACTERS = 5_000_000  # spans may overlap, and each is read and returned whole
 MAX_CANDIDATES = 2_000_000
 MAX_NAME_CHARACTERS = 1_000
+MAX_RESULTS = 100  # of one query to /reconcile
 
 TOO_LARGE = f"the body is over the limit of {MAX_BODY_BYTES:,} bytes; split the text"
 

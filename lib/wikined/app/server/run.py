@@ -22,6 +22,7 @@ def serve(
     port: int,
     *,
     allowed_hosts: Sequence[str] = (),
+    allowed_origins: Sequence[str] = (),
     ranker: str | None = None,
     corrections: Path | None = None,
     workers: int = 1,
@@ -37,7 +38,8 @@ def serve(
         open_part(model, "entities")
     with _listen(host, port) as listener:
         hosts = AllowedHosts(host, listener.getsockname()[0], allowed_hosts)
-        front = Front(Settings(model, ranker, threshold, corrections), workers, hosts)
+        settings = Settings(model, ranker, threshold, corrections, tuple(allowed_origins))
+        front = Front(settings, workers, hosts)
         name = f"[{host}]" if listener.family == socket.AF_INET6 else host
         greeting = f"Serving {model} at http://{name}:{listener.getsockname()[1]}/"
         asyncio.run(_run(front, listener, greeting))

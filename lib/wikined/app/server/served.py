@@ -28,9 +28,10 @@ class ServedModel:
     def __init__(
         self, model: Path, ranker: str, threshold: float | None, corrections: Path | None = None
     ) -> None:
-        self._linker = Linker(model, ranker=ranker, corrections=corrections)
+        self.linker = Linker(model, ranker=ranker, corrections=corrections)
         wiki = EntityTable(model) if has_part(model, "entities") else None
         entries = Entries(model) if has_entries(model) else None
+        self.wiki, self.entries = wiki, entries
         self._embeddings = Embeddings(model) if wiki else None
         self._first_titles = [table.title(0) for table in (wiki, entries) if table]
         vectors = open_part(model, "vectors").facts if wiki else {}
@@ -55,7 +56,7 @@ class ServedModel:
     def warm_up(self) -> None:
         """Load or compile the code that a request needs, and prove that the model answers."""
         for title in self._first_titles:
-            self._linker.explain(f"{title}, 1", (0, len(title)))
+            self.linker.explain(f"{title}, 1", (0, len(title)))
 
     def link(self, documents: Sequence[Document], options: LinkOptions) -> list[list[Mention]]:
         """The mentions of each document."""
@@ -65,7 +66,7 @@ class ServedModel:
         if len(texts) == 1:  # so that its fault names no position
             checked_document(*texts[0])
         answers, listed = [], 0
-        for mentions in self._linker.link_many(
+        for mentions in self.linker.link_many(
             texts,
             threshold=self._threshold(options.threshold),
             mentions=options.mentions,
@@ -80,7 +81,7 @@ class ServedModel:
     def explain(self, request: ExplainRequest) -> Explanation:
         """One decision, as `link` makes it with the same options."""
         _check_spans([request])
-        explanation = self._linker.explain(
+        explanation = self.linker.explain(
             request.text,
             request.span,
             request.spans,

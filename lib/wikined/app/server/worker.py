@@ -22,6 +22,7 @@ class Settings:
     ranker: str | None
     threshold: float | None
     corrections: Path | None = None
+    origins: tuple[str, ...] = ()
 
 
 class Request(NamedTuple):
@@ -76,7 +77,9 @@ def answer(settings: Settings, request: Request) -> Answer:
 def _routes(settings: Settings) -> ASGIApp:
     from wikined.app.server.api import create_app  # the front process never loads the linker
 
-    return create_app(settings.model, settings.ranker, settings.threshold, settings.corrections)
+    return create_app(
+        settings.model, settings.ranker, settings.threshold, settings.corrections, settings.origins
+    )
 
 
 @cache
