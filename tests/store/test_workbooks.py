@@ -55,3 +55,15 @@ def test_an_empty_cell_of_a_lone_column_is_a_row(tmp_path):
     for path in (workbook, tmp_path / "a.csv"):
         rows = [record.as_written() for record in read_every_row(path, "name")]
         assert rows == [{"Name": "a"}, {"Name": ""}, {"Name": "z"}]
+
+
+def test_a_margin_is_no_column_but_a_note_beside_the_table_is(tmp_path):
+    path = write_workbook(tmp_path / "a.xlsx", List=[[], [None, "Name"], [None, "a", None, "hot"]])
+    [record] = read_every_row(path, "name")
+    assert record.as_written() == {"Name": "a", "column 4": "hot"}
+
+
+def test_a_formula_that_was_never_worked_out_is_refused(tmp_path):
+    path = write_workbook(tmp_path / "a.xlsx", List=[["id", "name"], [1, '=A2&"x"']])
+    with pytest.raises(InputError, match="the formula in B2 has no stored result"):
+        fields(path)

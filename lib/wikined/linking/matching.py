@@ -13,6 +13,8 @@ from wikined.store.records.record import LONGEST_NAME, cell_text
 
 MATCH_THRESHOLD = 0.8
 LEAST_FOR_REVIEW = 0.1
+_BETWEEN_CELLS = ", "
+_LONGEST_OTHER_NAME = 50
 
 LinkMany = Callable[[list[tuple[str, list[Span]]]], Iterator[list[Mention]]]
 
@@ -30,17 +32,14 @@ def match_names(
         raise InputError(f"the limit must be a whole number from 1 up, not {limit!r}")
     written = [_cell("name", name) for name in _column("names", names)]
     cells = [[]] * len(written) if context is None else _contexts(context, len(written))
-    texts = [
-        query_text(name, joined_context(others))
-        for name, others in zip(written, cells, strict=True)
-    ]
+    texts = list(map(_with_other_names, written, cells))
     ranked = (choices_of(mentions[0]) if mentions else () for mentions in link_many(texts))
     return list(map(partial(_match, threshold, limit), written, map(traits.weighed, ranked, cells)))
 
 
 def joined_context(cells: Sequence[str]) -> str:
     """The other cells of a row, as the linker reads them after the name."""
-    return ", ".join(filter(None, (" ".join(cell.split()) for cell in cells)))[:LONGEST_NAME]
+    return _BETWEEN_CELLS.join(_filled(cells))[:LONGEST_NAME]
 
 
 def query_text(name: str, context: str) -> tuple[str, list[Span]]:
@@ -48,7 +47,19 @@ def query_text(name: str, context: str) -> tuple[str, list[Span]]:
     name = " ".join(name.split())
     if not 0 < len(name) <= LONGEST_NAME:
         return "", []
-    return f"{name}, {context}" if context else name, [(0, len(name))]
+    return name + _BETWEEN_CELLS + context if context else name, [(0, len(name))]
+
+
+def _with_other_names(name: str, cells: Sequence[str]) -> tuple[str, list[Span]]:
+    """A row's text. Other cells that look like names are spans too, and lend their entities."""
+    text, spans = query_text(name, joined_context(cells))
+    position = spans[0][1] if spans else 0
+    for cell in _filled(cells):
+        start = position + len(_BETWEEN_CELLS)
+        position = start + len(cell)
+        if position <= len(text) and cell[0].isupper() and len(cell) <= _LONGEST_OTHER_NAME:
+            spans.append((start, position))
+    return text, spans
 
 
 def _match(threshold: float, limit: int, name: str, choices: Ranked) -> Match:
@@ -60,6 +71,10 @@ def _match(threshold: float, limit: int, name: str, choices: Ranked) -> Match:
     else:
         status = "review" if best.confidence >= LEAST_FOR_REVIEW else "none"
     return Match(name, best.entity, best.entity_id, best.confidence, status, candidates)
+
+
+def _filled(cells: Sequence[str]) -> list[str]:
+    return [" ".join(words) for words in map(str.split, cells) if words]
 
 
 def _column(argument: str, values: Any) -> list[Any]:

@@ -34,12 +34,12 @@ class Record(NamedTuple):
         return Record(fields, self.path, self.unit, self.number, list(values), cells)
 
     def as_written(self) -> dict[str, Any]:
-        """The values under their own names. A column that has none is named by its number."""
+        """The values under their own names. A cell under no name gets its column's number."""
         pairs = zip_longest(self.header, self.cells, fillvalue="")
         return {
             name if name.strip() else f"column {number}": cell
             for number, (name, cell) in enumerate(pairs, 1)
-            if number <= len(self.header) or cell.strip()
+            if name.strip() or str(cell).strip()
         }
 
     @property

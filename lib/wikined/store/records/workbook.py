@@ -3,9 +3,9 @@
 import re
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import contextmanager
 from datetime import datetime
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -20,20 +20,25 @@ _CONTROL = re.compile("_x(00[01][0-9A-F])_")  # such as a carriage return, which
 
 def read_workbook(path: Path, needed: Sequence[str]) -> Iterator[Record]:
     """Each row, even an empty one, of the visible sheet that has a needed column."""
-    import openpyxl  # most commands read no workbook
+    if not path.stat().st_size:
+        raise InputError(f"{path} is empty")
+    with _opened(path, data_only=True) as book:
+        yield from _records(path, book, needed)
+
+
+@contextmanager
+def _opened(path: Path, data_only: bool) -> Iterator[Any]:
+    """With `data_only`, a cell that has a formula gives its stored result."""
+    from openpyxl import load_workbook  # most commands read no workbook
 
     # It warns of the styles and drop-down lists that it would lose in saving.
     warnings.filterwarnings("ignore", module="openpyxl")
     with open_bytes(path) as file:
         try:
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-            with closing(book):
-                yield from _records(path, book, needed)
+            yield load_workbook(file, read_only=True, data_only=data_only, keep_links=False)
         except InputError:
             raise
-        except (
-            Exception
-        ) as error:  # those of the zip file, of its XML and of openpyxl share no base
+        except Exception as error:  # the errors of zip, XML and openpyxl share no other base
             cause = f"{path} cannot be read as a workbook ({error})"
             raise InputError(f"{cause}; save it as .xlsx, without a password") from None
 
@@ -47,10 +52,27 @@ def _records(path: Path, book: Any, needed: Sequence[str]) -> Iterator[Record]:
             "hide the others, or save one as a file of its own"
         )
     header = find_header(path, "row", fitting or tops, needed)
+    _check_formulas_have_results(path, book[header.grid])
     rows = enumerate(_rows(book[header.grid]), 1)
     for number, cells in islice(rows, header.place.number, None):
         if not header.is_repeated_by(cells):
             yield header.record(number, _padded(cells, len(header.names)))
+
+
+def _check_formulas_have_results(path: Path, sheet: Any) -> None:
+    """A script writes formulas without results, and they would be read as empty cells."""
+    top = chain.from_iterable(sheet.iter_rows(max_row=ROWS_BEFORE_HEADER))
+    stored = (cell for cell in top if hasattr(cell, "coordinate"))
+    if empty := {cell.coordinate for cell in stored if (cell.value, cell.data_type) == (None, "n")}:
+        with _opened(path, data_only=False) as book:
+            for cell in chain.from_iterable(
+                book[sheet.title].iter_rows(max_row=ROWS_BEFORE_HEADER)
+            ):
+                if cell.data_type == "f" and cell.coordinate in empty:
+                    raise InputError(
+                        f"{path}: the formula in {cell.coordinate} has no stored result; "
+                        "open the file in a spreadsheet program and save it"
+                    )
 
 
 def _names_a_field(top: Grid, needed: Sequence[str]) -> bool:
