@@ -133,7 +133,7 @@ def test_the_command_gives_a_model_that_stands_alone_and_leaves_the_base_as_it_w
 
 
 def test_a_faulty_row_or_base_is_refused_before_anything_is_made(tmp_path):
-    (tmp_path / "ours.csv").write_text("id,name\n1,A\n1,B\n")
+    (tmp_path / "ours.csv").write_text("id,name,type\n1,A,x\n1,B,y\n")
     for options, message in ([], "line 3: the id '1'"), (["--base", "nowhere"], "no model folder"):
         result = wikined("build", "ours.csv", "--out", "out", *options, cwd=tmp_path, check=False)
         assert message in result.stderr and "Traceback" not in result.stderr
