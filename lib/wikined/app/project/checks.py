@@ -85,7 +85,7 @@ def check_inputs(params: dict[str, Any], project: Path) -> None:
             read(project / path)
 
 
-def check_dumps(dumps: Sequence[Path], params: dict[str, Any], project: Path) -> None:
+def check_dumps(dumps: Sequence[Path], params: dict[str, Any]) -> None:
     """Refuse files that are cut off, no dumps, or dumps of different wikis."""
     if "catalogue" in params:
         paths = [
@@ -98,7 +98,7 @@ def check_dumps(dumps: Sequence[Path], params: dict[str, Any], project: Path) ->
         check_catalogue(paths, base.model is not None and base.entities, headers)
         if base.model is not None and base.entities:
             rows = read_entries(paths, headers=headers)
-            replaced_rows(inherited_rows(project / base.model), rows)
+            replaced_rows(inherited_rows(Path(base.model)), rows)
         return
     settings = ExtractParams.load(params)
     for dump in dumps:

@@ -39,7 +39,9 @@ def _refusal(project: Path, params: dict[str, Any], dumps: list[Path] | None) ->
         checks.check_inputs(params, project)
         if dumps is None and not checks.is_made_by_a_stage(params["dump"]):
             dumps = [project / params["dump"]]
-        checks.check_dumps(dumps or [], params, project)
+        if base := params.get("base", {}).get("model"):  # `check_dumps` is not told the project
+            params["base"]["model"] = str(project / base)
+        checks.check_dumps(dumps or [], params)
     except (InputError, OSError) as error:
         return str(error)
     except (ImportError, SyntaxError) as error:
