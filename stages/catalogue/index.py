@@ -15,7 +15,7 @@ from wikined.store.params import read_params
 
 def main() -> None:
     paths = [Path(f"artifacts/documents/{name}.parquet") for name in read_params()["datasets"]]
-    documents = [one for path in paths for one in read_documents(path, "train", "dev")]
+    documents = [one for path in paths for one in read_documents(path)]
     earlier = Path("artifacts/documents/base")
     rows = pq.ParquetFile("artifacts/entries.parquet").read()
     notes = build_catalogue(

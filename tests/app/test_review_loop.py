@@ -2,6 +2,7 @@
 
 import csv
 import json
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -134,3 +135,25 @@ def test_evaluate_scores_the_linker_as_it_is_deployed(command, things_model):
     assert (strict["given_precision"], strict["given_recall"]) == (1, 1)
     assert scores("--json", "--threshold", loose["raw_threshold"])["raw_precision"] == 1
     assert scores("--json", "--corrections=fixes.csv")["given_recall"] == 0.5
+
+
+def test_a_build_says_which_of_too_few_labels_it_counted(tmp_path, capsys):
+    splits = ["train", "dev", "dev", "test", "test", "test"]
+    records = [catalogues.labelled("RDG", ("RDG", "o-2"), split=split) for split in splits]
+    reviewed_build(tmp_path, records)
+    said = capsys.readouterr().err
+    assert "1 in train, which become names, and 2 in dev" in said and "3 in test" in said
+
+
+def test_rejections_make_names_of_their_kind_less_sure(tmp_path):
+    names = [*map("".join, product("BDFGKLMNPRST", "aeiou", ["lford", "nwick", "rmere", "sdale"]))]
+    rows = "\n".join(["name", *(f"{name} Hotel" for name in names)])
+    *rejected, unseen = (f"{name} Hotel Bar" for name in names)
+    answers = [(name, "") for name in rejected] + [(f"{n} Hotel",) * 2 for n in names]
+    records = [
+        {"query": name, "entity": entity, "status": "match", "suggested": name.removesuffix(" Bar")}
+        for name, entity in answers
+    ]
+    [before] = reviewed_build(tmp_path, None, rows).match([unseen])
+    [after] = reviewed_build(tmp_path, records, rows).match([unseen])
+    assert before.entity == after.entity and after.confidence < before.confidence / 2

@@ -67,8 +67,7 @@ def train_finder(model: Path, pages: list[Document]) -> None:
 
 def tune_finder(name: str, model: Path, documents: list[Document]) -> None:
     """Write the part `tuned_finders/NAME`: trees that a set's training documents add, if any."""
-    documents = [one for one in documents if one.own_names is None and not one.shown]
-    documents = documents[:_MOST_DOCUMENTS]
+    documents = [one for one in documents if one.marks_every_name][:_MOST_DOCUMENTS]
     # A base may have no wiki, or one from before finders were learnt.
     finder = None
     if documents and has_part(model, "finder"):

@@ -22,7 +22,7 @@ class Document:
     mentions that its editors chose to link.
 
     A reviewed answer has what the linker had `shown` for each span: its entity or "", and any
-    runners-up. Such spans tell nothing about where names stand in a text.
+    runners-up.
     """
 
     id: str | int
@@ -34,3 +34,8 @@ class Document:
     own_names: list[str] | None = None
     types: list[str | None] | None = None
     shown: list[list[str]] | None = None
+
+    @property
+    def marks_every_name(self) -> bool:
+        """Whether words outside its spans can be taken for no names."""
+        return self.own_names is None and self.shown is None

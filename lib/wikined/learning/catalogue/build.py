@@ -1,5 +1,6 @@
 """From a catalogue's entries and any labels to all that links to them."""
 
+from collections import Counter
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -11,7 +12,7 @@ from wikined.learning.catalogue import labels
 from wikined.learning.catalogue.entry_names import build_entry_names
 from wikined.learning.catalogue.language import word_classes
 from wikined.learning.catalogue.params import CatalogueParams
-from wikined.learning.catalogue.training import train_catalogue
+from wikined.learning.catalogue.training import FEWEST_EXAMPLES, train_catalogue
 from wikined.learning.rank_params import RankParams
 from wikined.linking.catalogue.backend import RANKER_PART, RECIPE
 from wikined.linking.catalogue.entries import Entries
@@ -43,10 +44,7 @@ def build_catalogue(
             with write_part(model, name):
                 pass
         return []
-    if not any(
-        key and entries.look_up(key) >= 0 for one in documents for key in one.entities or ()
-    ):
-        documents = []
+    documents, notes = _teaching(documents, entries)
     train = labels.linking_texts(rows, entries) + [one for one in documents if one.split == "train"]
     mentions = chain(
         labels.inherited_mentions(earlier, entries),
@@ -60,4 +58,22 @@ def build_catalogue(
     recipe = replace(RECIPE, max_candidates=params.max_candidates)
     with TemporaryDirectory(dir=model.parent, prefix=".") as work:
         train_catalogue(model, documents, recipe, rank, earlier, Path(work))
-    return [f"{_KINDS[are_terms]} (catalogue.kind)."]
+    return [f"{_KINDS[are_terms]} (catalogue.kind).", *notes]
+
+
+def _teaching(documents: list[Document], entries: Entries) -> tuple[list[Document], list[str]]:
+    """The documents that teach the catalogue, and if their labels are too few, which counted."""
+    labels = Counter(document.split for document in documents for _ in document.spans or ())
+    kept = [document for document in documents if document.split != "test"]
+    gold = (key for document in kept for key in document.entities or ())
+    if kept and not any(key and entries.look_up(key) >= 0 for key in gold):
+        count = labels["train"] + labels["dev"]
+        return [], [f"None of the {count:,} labels in train and dev names a row of the catalogue."]
+    if not labels or labels["train"] + labels["dev"] >= FEWEST_EXAMPLES:
+        return kept, []
+    return kept, [
+        f"Labelled mentions counted: {labels['train']} in train, which become names, and "
+        f"{labels['dev']} in dev. From {FEWEST_EXAMPLES} on, they also calibrate the confidence. "
+        f"Not counted: {labels['test']:,} in test, which are only scored. A file given alone "
+        'is test, unless it is a reviewed sheet or has a field "split".'
+    ]

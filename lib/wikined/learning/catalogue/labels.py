@@ -72,7 +72,7 @@ def write_tallies(model: Path, documents: list[Document], earlier: Path) -> None
             zip(documents, marked, strict=True)
         ):
             counted = dict(_of_entities(catalogue, document))
-            if document.own_names is None:
+            if document.marks_every_name:
                 starts, ends = words.runs()
                 is_trim = (words.hashes[starts] != 0) & (words.hashes[ends] != 0)
                 seen = bag_hashes(words.hashes, starts[is_trim], ends[is_trim] + 1)

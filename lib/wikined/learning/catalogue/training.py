@@ -1,6 +1,8 @@
 """Training a catalogue's finder and ranker: on labels, and on its own names."""
 
+from dataclasses import replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +29,8 @@ from wikined.linking.text import Text
 from wikined.store.parts import copy_part, open_part, write_part
 
 _MADE_FROM = ("names", "tallies")
-_FEWEST_EXAMPLES = 100
+FEWEST_EXAMPLES = 100
+_FEWEST_GOLD_LABELS = 25  # the rest of them may teach the confidence, or say "none"
 _LABELS_THAT_SUFFICE = 1000
 _LEAST_MARKED_SHARE = 0.3  # of the names that the rules find
 
@@ -46,7 +49,7 @@ def train_catalogue(
     calibrate, what labels taught the model `earlier` is kept.
     """
     labels = sum(len(document.spans or ()) for document in documents)
-    has_labels = labels >= _FEWEST_EXAMPLES
+    has_labels = labels >= FEWEST_EXAMPLES
     if not has_labels and has_entries(earlier) and _learnt_from_labels(earlier):
         for name in (finder.PART, RANKER_PART):
             copy_part(open_part(earlier, name), model, name, _MADE_FROM)
@@ -55,15 +58,14 @@ def train_catalogue(
     reader = ExampleReader(_hiding, model, recipe)
     _train_finder(reader.backend, documents)
     examples = own_examples(reader.backend.catalogue) if labels < _LABELS_THAT_SUFFICE else []
-    if has_labels:  # real mentions tell best how often a link is right
+    if has_labels and any(document.split == "dev" for document in documents):
+        # Real mentions tell best how often a link is right.
         examples = [example for example in examples if example.split == "train"]
-    examples += [
-        Example(**vars(document), fold=number % FOLDS if document.split == "train" else None)
-        for number, document in enumerate(documents)
-    ]
+    examples += map(_example, count(), documents)
     write_features(work / "features.parquet", reader, examples)
     table = read_features(work / "features.parquet")
-    learns = np.count_nonzero(table.is_gold[table.in_split(examples, "train")]) >= _FEWEST_EXAMPLES
+    gold = np.count_nonzero(table.is_gold[table.in_split(examples, "train")])
+    learns = gold >= (_FEWEST_GOLD_LABELS if has_labels else FEWEST_EXAMPLES)
     if learns:
         trained = fit_ranker(reader, examples, table, params)
     else:
@@ -71,6 +73,12 @@ def train_catalogue(
     facts = trained.facts(recipe) | {"calibrated": bool(learns), "labelled": has_labels}
     with write_part(model, RANKER_PART, _MADE_FROM, facts) as folder:
         trained.save(folder)
+
+
+def _example(number: int, document: Document) -> Example:
+    """Every other review teaches the confidence, the only place where "none of them" counts."""
+    example = Example(**vars(document), fold=number % FOLDS if document.split == "train" else None)
+    return replace(example, split="dev") if document.shown and number % 2 else example
 
 
 def _learnt_from_labels(model: Path) -> bool:
@@ -89,7 +97,7 @@ def _train_finder(backend: CatalogueBackend, documents: list[Document]) -> None:
     """Labels that mark few of their text's names would teach silence, so they add nothing."""
     tables, marks = [], []
     for number, document in enumerate(documents):
-        if document.split == "train" and document.own_names is None:
+        if document.split == "train" and document.marks_every_name:
             catalogue = backend.catalogue.without_labels(number % FOLDS)
             words = TextWords(catalogue, Text([document.text], None))
             spans = propose(words, partial(same_names, catalogue))
@@ -101,7 +109,7 @@ def _train_finder(backend: CatalogueBackend, documents: list[Document]) -> None:
     columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
     is_marked = np.concatenate([*marks, np.empty(0, np.bool_)])
     rows, rule = np.stack(list(columns.values()), axis=1, dtype=np.float32), columns["rule"]
-    teaches = is_marked.sum() >= max(_LEAST_MARKED_SHARE * (rule > 0).sum(), _FEWEST_EXAMPLES)
+    teaches = is_marked.sum() >= max(_LEAST_MARKED_SHARE * (rule > 0).sum(), FEWEST_EXAMPLES)
     used = slice(None if teaches else 0)
     trees = fit_spans(rows[used], is_marked[used], rule[used], "spans")
     facts = {"version": finder.VERSION, "features": list(columns)}
