@@ -20,6 +20,8 @@ _CONTROL = re.compile("_x(00[01][0-9A-F])_")  # such as a carriage return, which
 
 def read_workbook(path: Path, needed: Sequence[str]) -> Iterator[Record]:
     """Each row, even an empty one, of the visible sheet that has a needed column."""
+    if path.is_fifo():
+        raise InputError("a workbook cannot be read from a pipe; name its file")
     if not path.stat().st_size:
         raise InputError(f"{path} is empty")
     with _opened(path, data_only=True) as book:
