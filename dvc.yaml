@@ -205,13 +205,11 @@ stages:
       - lib/wikined/embedding/precision.py
       - lib/wikined/embedding/products.py
       - lib/wikined/embedding/simd.py
-      - lib/wikined/embedding/surroundings.py
       - lib/wikined/embedding/training/finishing.py
       - lib/wikined/embedding/training/jobs.py
       - lib/wikined/embedding/training/kernel.py
       - lib/wikined/embedding/training/matrix.py
       - lib/wikined/embedding/training/params.py
-      - lib/wikined/embedding/training/projection.py
       - lib/wikined/embedding/training/sampling.py
       - lib/wikined/embedding/training/tiling.py
       - lib/wikined/embedding/training/trainer.py
@@ -220,8 +218,30 @@ stages:
       - lib/wikined/kb/corpus.py
       - lib/wikined/store/arrays.py
 
+  context:
+    desc: What the words around a name call for, learnt from all anchors
+    cmd: ${python} stages/context.py
+    params:
+      - context
+    outs:
+      - model/context
+    deps:
+      - artifacts/articles
+      - artifacts/pages.parquet
+      - artifacts/corpus
+      - model/entities
+      - model/words
+      - model/vectors
+      - stages/context.py
+      - lib/wikined/context
+      - lib/wikined/embedding
+      - lib/wikined/kb
+      - lib/wikined/store
+      - lib/wikined/text
+      - lib/wikined/wiki
+
   types:
-    desc: Each entity's type, learnt from the infoboxes
+    desc: The type of each entity and of any name, learnt from the infoboxes
     cmd: ${python} stages/entity_types.py
     outs:
       - model/types
@@ -232,7 +252,9 @@ stages:
       - model/entities
       - model/words
       - model/vectors
+      - model/context
       - stages/entity_types.py
+      - lib/wikined/context
       - lib/wikined/embedding
       - lib/wikined/kb
       - lib/wikined/learning/types
@@ -296,8 +318,10 @@ stages:
       - model/dictionary
       - model/vectors
       - model/usage
+      - model/context
       - model/types
       - stages/finder.py
+      - lib/wikined/context
       - lib/wikined/embedding
       - lib/wikined/kb
       - lib/wikined/learning
@@ -321,9 +345,11 @@ stages:
         - model/dictionary
         - model/vectors
         - model/usage
+        - model/context
         - model/types
         - model/finder
         - stages/tune_finder.py
+        - lib/wikined/context
         - lib/wikined/embedding
         - lib/wikined/kb
         - lib/wikined/learning
@@ -350,9 +376,11 @@ stages:
         - model/dictionary
         - model/vectors
         - model/usage
+        - model/context
         - model/types
         - model/finder
         - stages/features.py
+        - lib/wikined/context
         - lib/wikined/embedding
         - lib/wikined/kb
         - lib/wikined/learning
@@ -383,9 +411,11 @@ stages:
         - model/dictionary
         - model/vectors
         - model/usage
+        - model/context
         - model/types
         - model/finder
         - stages/rank.py
+        - lib/wikined/context
         - lib/wikined/embedding
         - lib/wikined/kb
         - lib/wikined/learning
@@ -413,6 +443,7 @@ stages:
         - model/dictionary
         - model/vectors
         - model/usage
+        - model/context
         - model/types
         - model/finder
         - model/descriptions
@@ -421,6 +452,7 @@ stages:
         - model/rankers/${key}
         - model/reviews/${key}
         - stages/evaluate.py
+        - lib/wikined/context
         - lib/wikined/datasets
         - lib/wikined/embedding
         - lib/wikined/evaluation
@@ -494,10 +526,12 @@ stages:
         - model/dictionary
         - model/vectors
         - model/usage
+        - model/context
         - model/types
         - model/finder
         - model/rankers/${key}
         - stages/rank_study.py
+        - lib/wikined/context
         - lib/wikined/embedding
         - lib/wikined/kb
         - lib/wikined/learning
@@ -521,6 +555,7 @@ stages:
       - model
       - plots/loss.csv
       - stages/report.py
+      - lib/wikined/context
       - lib/wikined/embedding
       - lib/wikined/evaluation
       - lib/wikined/kb

@@ -54,7 +54,11 @@ embed:
   titles: true          # add the words of its title to each entity
   own_pages: true       # add the words of its own page, above all the lead
   co_links: true        # add, to an entity with few anchors, those linked from the same pages
-  projection: true      # learn which sense of a name its surrounding words favour, for the linker
+
+context:  # the model of the words around a name
+  epochs: 2              # passes over the anchors
+  max_anchors: 20000000  # a larger wiki gives a random sample of its pages; each anchor takes 250 bytes
+  seed: 1
 
 features:
   set: extended       # or paper: exactly the paper's 13 features

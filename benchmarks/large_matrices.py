@@ -68,7 +68,7 @@ def main() -> None:
         "seed": 1,
     }
     switches = {"shrink_window": True, "words": True, "graph": True, "anchors": True}
-    later_steps = ["add_outputs", "whiten", "titles", "own_pages", "co_links", "projection"]
+    later_steps = ["add_outputs", "whiten", "titles", "own_pages", "co_links"]
     switches |= dict.fromkeys(later_steps, False)
     params = EmbedParams(**sizes, **switches, learning_rate=0.025, subsample=0, center=True)
     data = generate(args.entities, args.pages)

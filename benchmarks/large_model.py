@@ -78,7 +78,7 @@ def write_pages(artifacts: Path, words: int, entities: int) -> None:
 def add_vectors_and_trees(model: Path, donor: Path, words: int, entities: int, dim: int) -> None:
     noise = np.random.default_rng(0).standard_normal(words + entities + dim - 1, np.float32)
     vectors = np.lib.stride_tricks.sliding_window_view(noise, dim)
-    write_vectors(model, vectors, words, projection=np.eye(dim, dtype=np.float32))
+    write_vectors(model, vectors, words)
     for name in ("finder", "tuned_finders/wikipedia", "rankers/wikipedia"):
         copy_part(open_part(donor, name), model, name, PARTS)
 

@@ -136,7 +136,6 @@ def main() -> None:
         titles=False,  # this and the next three follow `train`, which alone is timed
         own_pages=False,
         co_links=False,
-        projection=False,
         seed=1,
         words=True,
         graph=whole,

@@ -5,7 +5,6 @@ from pathlib import Path
 from wikined.embedding.training.finishing import add_co_links, add_own_words
 from wikined.embedding.training.jobs import TrainingData
 from wikined.embedding.training.params import EmbedParams
-from wikined.embedding.training.projection import fit_projection
 from wikined.embedding.training.trainer import train
 from wikined.embedding.training.write_vectors import write_vectors
 from wikined.kb.corpus import Corpus, EntityText
@@ -30,10 +29,7 @@ def main() -> None:
     add_own_words(trained.vectors, data.word_counts, data.corpus, EntityText.open(corpus), params)
     if params.co_links:
         add_co_links(trained.vectors, data)
-    projection = None
-    if params.projection:
-        projection = fit_projection(trained.vectors, data.word_counts, data.corpus, params.seed)
-    write_vectors(model, trained.vectors, len(data.word_counts), projection)
+    write_vectors(model, trained.vectors, len(data.word_counts))
     trained.write_losses(Path("plots/loss.csv"))
     remove(work)
 

@@ -14,7 +14,7 @@ from wikined.store.params import read_params
 
 _STAGES = [
     *("extract", "entities", "vocab", "link_graph", "dictionary", "usage", "embed"),
-    *("entity_types", "descriptions"),
+    *("context", "entity_types", "descriptions"),
 ]
 _STAGES_OF_A_SET = ["tune_finder", "features", "rank"]
 

@@ -87,6 +87,7 @@ stages:
       - artifacts/entries.parquet
       - model/entries
       - stages/catalogue/index.py
+      - lib/wikined/context
       - lib/wikined/embedding
       - lib/wikined/kb
       - lib/wikined/learning
@@ -109,6 +110,7 @@ stages:
         - artifacts/documents/base
         - artifacts/documents/${key}.parquet
         - stages/catalogue/tune_base.py
+        - lib/wikined/context
         - lib/wikined/embedding
         - lib/wikined/kb
         - lib/wikined/learning
@@ -140,6 +142,7 @@ stages:
         - model/rankers/${key}
         - model/reviews
         - stages/evaluate.py
+        - lib/wikined/context
         - lib/wikined/datasets
         - lib/wikined/embedding
         - lib/wikined/evaluation

@@ -79,8 +79,8 @@ def test_a_checkpoint_is_tied_to_all_code_that_updates_the_matrix():
 def test_the_vectors_depend_only_on_the_code_that_computes_them():
     """A change to any of these files costs a large wiki days, so think before adding one."""
     computing = (
-        "precision products simd surroundings finishing jobs kernel matrix "
-        "params projection sampling tiling trainer write_vectors word_sums corpus arrays"
+        "precision products simd finishing jobs kernel matrix "
+        "params sampling tiling trainer write_vectors word_sums corpus arrays"
     )
     code = [PurePosixPath(dep) for dep in STAGES["embed"]["deps"] if dep.startswith("lib/")]
     assert [path.name for path in code] == [f"{name}.py" for name in computing.split()]

@@ -13,7 +13,7 @@ PAGES, PAGE_LENGTH, ANCHOR_EVERY, LINKS = 100, 200, 20, 10
 def settings(**changes):
     values = {"dim": 24, "window": 4, "negatives": 5, "epochs": 10, "learning_rate": 0.04}
     values |= {"subsample": 0.0, "shrink_window": True, "bits": 32, "center": False, "seed": 1}
-    later_steps = ["add_outputs", "whiten", "titles", "own_pages", "co_links", "projection"]
+    later_steps = ["add_outputs", "whiten", "titles", "own_pages", "co_links"]
     values |= dict.fromkeys(later_steps, False)
     return EmbedParams(**values | {"words": True, "graph": True, "anchors": True} | changes)
 

@@ -1,14 +1,12 @@
-"""What follows training: output vectors, whitening, titles, own pages, co-links, projection."""
+"""What follows training: output vectors, whitening, titles, own pages, and co-links."""
 
 import numpy as np
 import pytest
 from planted import settings
 
-from wikined.embedding.surroundings import surroundings
 from wikined.embedding.training.finishing import add_co_links, add_outputs, add_own_words, whiten
 from wikined.embedding.training.jobs import TrainingData
-from wikined.embedding.training.projection import fit_projection
-from wikined.embedding.word_sums import WordSums, unit
+from wikined.embedding.word_sums import unit
 from wikined.kb.corpus import Corpus, EntityText
 
 
@@ -110,36 +108,3 @@ def test_co_links_weigh_the_same_however_many_pages_link_an_entity():
 @pytest.mark.parametrize("pages", [[], [[1, 2]]])
 def test_co_links_turn_no_entity_in_a_wiki_with_fewer_than_two_linking_pages(pages):
     np.testing.assert_allclose(with_co_links(2 * np.eye(3), pages), np.eye(3), atol=1e-6)
-
-
-def test_surroundings_leave_out_the_span_and_stay_within_their_limits():
-    sums = WordSums(3 * np.eye(5, dtype=np.float32), np.ones(5, np.float32), np.arange(5))
-    [row] = surroundings(sums, (np.array([1]), np.array([3])), (np.array([1]), np.array([4])))
-    none, next_word = np.zeros(5), np.eye(5)[3]
-    expected = [none, next_word, none, next_word, next_word, next_word, [1]]
-    np.testing.assert_allclose(row, np.concatenate(expected), atol=1e-6)
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_the_projection_tells_senses_apart_by_word_order_for_a_name_that_it_never_met(seed):
-    """Word 0 stands before the name of a place and after that of a person, and word 1 opposite."""
-    random, words, names = np.random.default_rng(seed), 40, np.arange(2, 40)
-    vectors = random.normal(size=(3 * words, 16)).astype(np.float32)
-    vectors[words:, 0] = np.tile([4, -4], words)  # the senses of word w are 2w and 2w + 1
-    met = [(name, sense) for name in names[1:] for sense in (0, 1) for _ in range(5)]
-    corpus = corpus_of(
-        [[sense, name, 1 - sense] for name, sense in met],
-        [(3 * page + 1, 2 * name + sense) for page, (name, sense) in enumerate(met)],
-    )
-    projection = fit_projection(vectors, np.full(words, 10), corpus, seed)
-
-    sums = WordSums(vectors[:words], np.ones(words, np.float32), np.array([0, 2, 1, 1, 2, 0]))
-    starts = np.array([1, 4])
-    favoured = surroundings(sums, (starts, starts + 1), (starts - 1, starts + 2)) @ projection
-    assert (favoured @ unit(vectors[words + 4 : words + 6]).T).argmax(axis=1).tolist() == [0, 1]
-
-
-@pytest.mark.parametrize("anchors", [[], [(0, 0)], [(0, 0), (1, 1), (2, 0)]])
-def test_there_is_no_projection_if_no_name_has_two_senses(anchors):
-    corpus = corpus_of([[0, 1, 0]], anchors)
-    assert fit_projection(np.ones((4, 3), np.float32), np.array([2, 1]), corpus, 0) is None

@@ -17,7 +17,10 @@ def features(model, feature_set, seed):
     vectors, random = reader.knowledge.vectors, np.random.default_rng(seed)
     vectors.words = random.normal(size=vectors.words.shape).astype(np.float32)
     vectors.entities = random.normal(size=vectors.entities.shape).astype(np.float32)
-    vectors.projection = random.normal(size=(6 * vectors.dim + 1, vectors.dim)).astype(np.float32)
+    context = reader.knowledge.context
+    context._rows = context._rows._replace(
+        near=random.normal(size=context._rows.near.shape).astype(np.float32)
+    )
     text = " and the ".join([*NAMES, *NOUNS["sky"], *NOUNS["chemistry"]])
     spans = [(text.index(name), text.index(name) + len(name)) for name in NAMES]
     batch = batch_of(reader, Document("", text, spans))

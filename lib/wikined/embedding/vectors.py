@@ -12,7 +12,7 @@ from wikined.store.parts import open_part
 class Vectors:
     """Mapped word and entity vectors, by id. One that was never trained has the norm 0.
 
-    `projection` is the matrix of `projection.fit_projection`, or None if the model has none.
+    Only a model of format 2 has a `projection`, which its ranker reads.
     """
 
     def __init__(self, model: Path) -> None:

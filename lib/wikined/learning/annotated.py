@@ -18,13 +18,17 @@ class Kind(Enum):
 
 
 class Label(NamedTuple):
-    """A span. If `is_resolved`, it means `entity`: a title, or None for nothing."""
+    """A span. If `is_resolved`, it means `entity`: a title, or None for nothing.
+
+    An editor made it if it `is_link`, and else it was only inferred.
+    """
 
     start: int
     end: int
     kind: Kind
     entity: str | None = None
     is_resolved: bool = False
+    is_link: bool = False
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,11 @@ class Annotated:
 
     text: str
     labels: list[Label]
+
+    @classmethod
+    def of(cls, words: str, label: Label | None = None) -> "Annotated":
+        """Some words, without a label or all under one like this."""
+        return cls(words, [label._replace(start=0, end=len(words))] if label else [])
 
     def of_kind(self, *kinds: Kind) -> list[Label]:
         """Some of the labels."""
@@ -60,8 +69,15 @@ class Annotated:
         return Annotated("".join([*pieces, self.text[position:]]), labels)
 
     def __add__(self, other: "Annotated") -> "Annotated":
-        shifted = [_moved(label, len(self.text)) for label in other.labels]
-        return Annotated(self.text + other.text, self.labels + shifted)
+        return Annotated.joined([self, other])
+
+    @staticmethod
+    def joined(pieces: Sequence["Annotated"]) -> "Annotated":
+        """The pieces one after another."""
+        shifts = accumulate((len(piece.text) for piece in pieces), initial=0)
+        pairs = zip(pieces, shifts, strict=False)
+        labels = [_moved(label, shift) for piece, shift in pairs for label in piece.labels]
+        return Annotated("".join(piece.text for piece in pieces), labels)
 
 
 def _moved(label: Label, shift: int) -> Label:

@@ -35,11 +35,11 @@ def fit_step(
     """
     settings = _settings(params.seed, params.learning_rate, params.depth)
     objective = _softmax if loss.is_softmax else _logistic
-    own_settings, chosen = objective(table, chosen & table.has_gold, params)
+    loss_settings, chosen = objective(table, chosen & table.has_gold, params, loss)
     rows = table.rows[chosen]
-    initial = loss.initial_scores(rows, table.columns)
+    initial = loss.initial_in_fitting(rows, table.columns)
     data = _dataset(rows, table.is_gold[chosen], initial, start)
-    booster = _train(settings | own_settings, data, params.trees, label)
+    booster = _train(settings | loss_settings, data, params.trees, label)
     scorer = Scorer(_added(start, booster), table.columns, loss)
     return scorer, booster.feature_importance("gain")
 
@@ -55,17 +55,18 @@ def _added(start: Forest | None, booster: lightgbm.Booster) -> Forest:
     return start + trees if start else trees
 
 
-def _logistic(_: FeatureTable, chosen: Array, __: RankParams) -> _Objective:
+def _logistic(_: FeatureTable, chosen: Array, *__: object) -> _Objective:
     return {"objective": "binary"}, chosen
 
 
-def _softmax(table: FeatureTable, chosen: Array, params: RankParams) -> _Objective:
+def _softmax(table: FeatureTable, chosen: Array, params: RankParams, loss: Loss) -> _Objective:
     # A softmax learns nothing from a mention with one candidate, or without the right one.
     groups = table.groups
     solvable = chosen & groups.best(table.is_gold)
     informative = solvable & (groups.sizes[groups.mention] > 1)
     chosen = informative if informative.any() else solvable
-    lists, gold = table.subset(chosen), table.is_gold[chosen]
+    labels = table.labels(chosen)
+    lists, gold = labels.groups, loss.targets(table.rows[chosen], table.columns, labels)
 
     def softmax_loss(scores: Array, _: lightgbm.Dataset) -> tuple[Array, Array]:
         shares = lists.softmax(scores)

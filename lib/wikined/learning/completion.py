@@ -70,7 +70,7 @@ class _Completion:
                 self._add(Label(end - len(place), end, Kind.NAME))
                 surface = name
             kind = Kind.NAME if self._habits.is_name(surface, entity) else Kind.CONCEPT
-            self._add(Label(start, start + len(surface), kind, entity, True))
+            self._add(Label(start, start + len(surface), kind, entity, True, is_link=True))
             self._learn(surface, kind, entity)
 
     def _learn_own_names(self) -> None:
@@ -143,7 +143,8 @@ class _Completion:
         )
         before_name = self._joined[last + 1] and self._open[last + 1]
         is_opener = words.has_capital[first] and not self._open[first] and first == last
-        maybe_common = is_opener and not self._habits.is_person(label.entity)
+        maybe_common = is_opener and words.rates["capitalised"][first] < _FUNCTION_WORD
+        maybe_common = maybe_common and not self._habits.is_person(label.entity)
         return not (before_name or maybe_common or (after_name and not after_title))
 
     def _is_title(self, word: int) -> bool:

@@ -29,11 +29,15 @@ from wikined.store.parallel.shards import map_shards
 # `confidence` examples are made from dev pages. They teach only the confidence, so that scores on
 # `dev` stay those of the real links.
 _ORDER = ("train", "confidence", "dev", "test")
-_STORIES_AND_SENTENCES = {"train": (2, 4), "dev": (4, 12)}  # from each page
+_STORIES_AND_SENTENCES = {
+    "train": (2, 3, 8),
+    "dev": (4, 8, 12),
+}  # and sentences with a link, from each page
 _THINNED_SHARE = 0.2
 _PAGES_PER_SHARD = 100
 _SCHEMA = (
     SCHEMA.append(pa.field("unresolved", pa.list_(pa.int32())))
+    .append(pa.field("inferred", pa.list_(pa.int32())))
     .append(pa.field("thinned", pa.bool_()))
     .append(pa.field("fold", pa.int8()))
 )
@@ -72,8 +76,9 @@ def _of_page(
     page: Document, habits: NameHabits, finder: LearntFinder, namesakes: Namesakes
 ) -> Iterator[Example]:
     chance, is_train = Random(str(page.id)), page.split == "train"
-    stories, sentences = _STORIES_AND_SENTENCES[page.split]
-    for text in variations(complete(page, habits), habits, chance, stories, sentences):
+    for text in variations(
+        complete(page, habits), habits, chance, *_STORIES_AND_SENTENCES[page.split]
+    ):
         text = text if is_train else namesakes.put_into(text, chance)
         analysed = Text([text.text], habits.knowledge.vocabulary)
         labels = _mentions(text, find_mentions(finder, analysed, chance.random() < 0.5)[0])
@@ -85,6 +90,7 @@ def _of_page(
                 entities=[label.entity if label.is_resolved else None for label in labels],
                 split="train" if is_train else "confidence",
                 unresolved=[place for place, one in enumerate(labels) if not one.is_resolved],
+                inferred=[place for place, label in enumerate(labels) if not label.is_link],
                 thinned=not is_train and chance.random() < _THINNED_SHARE,
             )
 

@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 from wikined.learning.reader import Example, ExampleReader
 from wikined.linking.batch import Batch
 from wikined.linking.ranking.groups import Groups
+from wikined.linking.ranking.losses import Labels
 from wikined.store.arrays import Array, offsets_of
 from wikined.store.atomic import atomic_file
 from wikined.store.batches import batched
@@ -25,6 +26,7 @@ _KEYS = pa.schema(
         ("document", pa.int32()),
         ("span", pa.int32()),
         ("is_resolved", pa.bool_()),
+        ("is_inferred", pa.bool_()),
         ("has_gold", pa.bool_()),
         ("is_gold", pa.bool_()),
         ("right_answers", pa.int32()),
@@ -40,6 +42,7 @@ class FeatureTable:
     document: Array
     span: Array
     is_resolved: Array  # false for a mention that is only context
+    is_inferred: Array  # by completion
     has_gold: Array  # also false for one that is labelled as having no entity
     is_gold: Array
     right_answers: Array  # if this row wins: for the mention, and for its short forms
@@ -65,6 +68,10 @@ class FeatureTable:
     def subset(self, chosen: Array) -> Groups:
         """The groups of the chosen rows, which must be whole mentions."""
         return Groups(offsets_of(self.groups.sizes[chosen[self.groups.offsets[:-1]]]))
+
+    def labels(self, chosen: Array) -> Labels:
+        """The labels of the chosen rows, which must be whole mentions."""
+        return Labels(self.subset(chosen), self.is_gold[chosen], self.is_inferred[chosen])
 
     def in_split(self, documents: list[Example], split: str) -> Array:
         """Which rows belong to a split."""
@@ -132,6 +139,7 @@ def _shard_table(shard: tuple[ExampleReader[Any], list[str], _Numbered]) -> pa.T
 
 def _table(batch: Batch, columns: list[str], values: Array, documents: _Numbered) -> pa.Table:
     numbers, is_resolved, followed = [], [], []
+    is_inferred: list[bool] = []
     golds: list[str | None] = []
     for section in batch.sections:
         number, example = documents[section.stretch.number]
@@ -139,6 +147,7 @@ def _table(batch: Batch, columns: list[str], values: Array, documents: _Numbered
         resolved = gold.keys() - example.unresolved
         numbers += [number] * len(section.members)
         is_resolved += [member in resolved for member in section.members]
+        is_inferred += map(set(example.inferred).__contains__, section.members)
         golds += map(gold.get, section.members)
         followed += [[gold[short] for short in shorts] for shorts in section.followers]
     titles = np.array(batch.titles, object)[batch.slot]
@@ -148,6 +157,7 @@ def _table(batch: Batch, columns: list[str], values: Array, documents: _Numbered
         "document": batch.of_mentions(numbers),
         "span": batch.of_mentions(batch.members),
         "is_resolved": batch.of_mentions(is_resolved),
+        "is_inferred": batch.of_mentions(is_inferred),
         "has_gold": batch.of_mentions([title is not None for title in golds]),
         "is_gold": is_gold,
         "right_answers": is_gold + np.array([followed[at].count(title) for at, title in rows]),

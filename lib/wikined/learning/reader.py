@@ -17,6 +17,7 @@ from wikined.linking.text import Text
 @dataclass(frozen=True)
 class Example(Document):
     """The spans at the places `unresolved` are only context: nobody knows what they mean.
+    The labels of those at the places `inferred` come from completion, and not from a person.
 
     A `thinned` example is read with some entities taken out of the knowledge base, or with its
     mention's alias taken out of a catalogue. A catalogue also hides the labels of its `fold`,
@@ -24,6 +25,7 @@ class Example(Document):
     """
 
     unresolved: list[int] = field(default_factory=list)
+    inferred: list[int] = field(default_factory=list)
     thinned: bool = False
     fold: int | None = None
 

@@ -25,7 +25,7 @@ from wikined.store.parts import has_part, write_part
 
 # A completed label is mostly a name's usual sense, so agreeing with it is no proof. In real running
 # text a country may mean its team, or a sense that the wiki lacks. Chosen on development sets.
-_TRUST_IN_COMPLETION = (0.05, 0.85)  # how often a link is right that differs from it, or agrees
+_TRUST_IN_COMPLETION = (0.05, 0.9)  # how often a link is right that differs from it, or agrees
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,10 @@ def train_ranker(
             "candidates. The pages need more links to entities that other pages name too"
         )
     trained = fit_ranker(reader, documents, table, params, start)
-    sources = [*PARTS, *filter(partial(has_part, reader.model), ("usage", "types", "finder"))]
+    sources = [
+        *PARTS,
+        *filter(partial(has_part, reader.model), ("usage", "context", "types", "finder")),
+    ]
     with write_part(reader.model, part, sources, trained.facts(reader.recipe)) as folder:
         trained.save(folder)
         if reader.backend.reads_names:
@@ -110,11 +113,11 @@ def fit_ranker(
     step_two, gains = fit_step(table, train, params, loss, "step two", second)
 
     judged = (held_out if (held_out & table.is_resolved).any() else train) & table.is_resolved
-    groups, rows = table.subset(judged), table.rows[judged]
-    scores = step_two.score(rows)
-    correct = table.is_gold[judged][groups.winners(scores)]
-    is_running_text = table.in_split(documents, "confidence")[judged][groups.winners(scores)]
-    correct = np.where(is_running_text, np.clip(correct, *_TRUST_IN_COMPLETION), correct)
+    labels, rows = table.labels(judged), table.rows[judged]
+    groups, scores = labels.groups, step_two.score(rows)
+    correct = loss.targets(rows, table.columns, labels)
+    correct = np.where(labels.is_inferred, np.clip(correct, *_TRUST_IN_COMPLETION), correct)
+    correct = correct[groups.winners(scores)]
     winners = winner_rows(groups, rows, scores)
     initial = loss.initial_confidence(winners, table.columns)
     confidence = fit_confidence(

@@ -9,6 +9,7 @@ from random import Random
 
 from wikined.learning.annotated import Annotated, Kind, Label
 from wikined.learning.name_habits import NameHabits
+from wikined.learning.news_forms import in_news_forms
 from wikined.learning.slips import with_slips
 
 _SENTENCE = re.compile(r"\S.*?(?:(?<!\b\w)(?<!\b[A-Z]\w)[.!?](?= )|。|$)", re.MULTILINE)
@@ -16,34 +17,60 @@ _STORY_CHARACTERS = (300, 3000)
 _LONGEST_HEADLINE = 120
 _LONGEST_SENTENCE = 400
 _LONG_WORD = re.compile(r"\b[^\W\d_]{4,}")
-_TABLE_SHARE, _TABLE_ROWS = 0.3, 8
+_TABLE_SHARE, _TABLE_ROWS = 0.5, 10
 _ROW_LAYOUTS = ("N 9 9 9", "9. N (N) 9.9", "N 9 N 9", "N, N, 9", "N - N 9:9")  # name, number
+_LIST_LAYOUTS = ("N|N\n", "|N|N|9|\n", "N,N\n", "N/N/", "N N ", "N N 999\n", "9 N N N\n", "N\n")
+_STANDINGS_LAYOUTS = ("N 9 9 9 9\n", "N 9 N 9\n", "N - N 9:9\n", "9. N 9\n", "N - N\n")
+_FEWEST_TEAMS = 4
+_OPENS_WITH_NAME = 0.1
 _AFTER_DATELINES = (" - ", " — ", ": ", ", {day} - ", " {day}\n", " ({day}) - ")
 
 
 def variations(
-    page: Annotated, habits: NameHabits, chance: Random, stories: int, sentences: int
+    page: Annotated,
+    habits: NameHabits,
+    chance: Random,
+    stories: int,
+    sentences: int,
+    linked_sentences: int = 0,
 ) -> list[Annotated]:
     """Up to so many stretches of the page, dressed as news, and single sentences in any case."""
     spans = [match.span() for match in _SENTENCE.finditer(page.text)]
     short = [span for span in spans if span[1] - span[0] <= _LONGEST_SENTENCE]
+    # A sentence with a link has a label that an editor gave.
+    linked = [span for span in short if any(label.is_link for label in page.cut(*span).labels)]
     drawn = chance.sample(short, min(sentences, len(short) // 2 + len(short) % 2))
+    drawn += chance.sample(linked, min(linked_sentences, len(linked)))
     recasings: list[Callable[[str], str]] = [
-        str,
-        str,
-        str,
+        *[str] * 5,
         str.lower,
         str.lower,
         str.upper,
         _title_case,
     ]
-    singles = [_recased(page.cut(*span), chance.choice(recasings)) for span in drawn]
+    singles = [
+        _recased(_single(page.cut(*s), habits, chance), chance.choice(recasings)) for s in drawn
+    ]
     stretches = _stretches(spans, chance)
     # The lead is where a page introduces its names, as a story does.
     chosen = stretches[:1] + chance.sample(stretches[1:], min(stories, len(stretches) or 1) - 1)
-    news = [_as_news(page.cut(*span), habits, chance) for span in chosen]
+    news = [
+        _as_news(in_news_forms(page.cut(*span), habits, chance), habits, chance) for span in chosen
+    ]
     tables = [_as_table(page, chance)] if chance.random() < _TABLE_SHARE else []
-    return [with_slips(text, habits, chance) for text in news + singles + tables]
+    standings = _as_standings(page, short, habits, chance)
+    lists = [_as_list(page, habits, chance)] if chance.random() < _TABLE_SHARE else []
+    return [
+        with_slips(text, habits, chance) for text in news + singles + tables + lists + standings
+    ]
+
+
+def _single(sentence: Annotated, habits: NameHabits, chance: Random) -> Annotated:
+    """Sometimes it is cut to open with a name, as few of a wiki's sentences do."""
+    names = sentence.of_kind(Kind.NAME)
+    if names and chance.random() < _OPENS_WITH_NAME:
+        sentence = sentence.cut(chance.choice(names).start, len(sentence.text))
+    return in_news_forms(sentence, habits, chance)
 
 
 def _stretches(sentences: list[tuple[int, int]], chance: Random) -> list[tuple[int, int]]:
@@ -79,22 +106,64 @@ def _as_news(story: Annotated, habits: NameHabits, chance: Random) -> Annotated:
 
 def _as_table(page: Annotated, chance: Random) -> Annotated:
     """Some of the page's names in rows with figures. Extraction drops the wiki's own tables."""
-    names = list({page.text[one.start : one.end]: one for one in page.of_kind(Kind.NAME)}.values())
-    chance.shuffle(names)
-    layout, table = chance.choice(_ROW_LAYOUTS), Annotated("", [])
-    change: Callable[[str], str] = str.upper if chance.random() < 0.2 else str
-    for _ in range(min(len(names) // 2, _TABLE_ROWS)):
+    named = _distinct_names(page).items()
+    names = [Annotated.of(name, label._replace(is_resolved=False)) for name, label in named]
+    return _in_rows(names, chance.choice(_ROW_LAYOUTS) + "\n", chance)
+
+
+def _distinct_names(page: Annotated) -> dict[str, Label]:
+    return {page.text[label.start : label.end]: label for label in page.of_kind(Kind.NAME)}
+
+
+def _as_standings(
+    page: Annotated, sentences: list[tuple[int, int]], habits: NameHabits, chance: Random
+) -> list[Annotated]:
+    """Tables of figures under a sentence: of teams by the names of their places, and of places."""
+    teams: dict[str | None, tuple[str | None, Label]] = {}
+    places = teams.copy()
+    for label in page.of_kind(Kind.NAME):
+        if label.is_link and habits.type_of(label.entity) == "organization":
+            teams[label.entity] = habits.place_for(label.entity or "", label.entity), label
+        elif habits.is_named_place(page.text, label):
+            places[label.entity] = page.text[label.start : label.end], label
+    teams = {title: named for title, named in teams.items() if named[0]}
+    kinds = [teams, teams] if len(teams) >= _FEWEST_TEAMS else []
+    if chance.random() < _TABLE_SHARE / 2:
+        kinds.append(places)
+    tables = []
+    for named in kinds if sentences else ():
+        names = [Annotated.of(name or "", label) for name, label in named.values()]
+        rows = _in_rows(names, chance.choice(_STANDINGS_LAYOUTS), chance)
+        tables.append(page.cut(*chance.choice(sentences)) + Annotated.of("\n") + rows)
+    return tables
+
+
+def _as_list(page: Annotated, habits: NameHabits, chance: Random) -> Annotated:
+    """Names with nothing but a sign or a space between them, as in an address or a row of cells."""
+    layout = chance.choice(_LIST_LAYOUTS)
+    names = [
+        Annotated.of(name, label)
+        for name, label in _distinct_names(page).items()
+        # With only a space between them, only places can be told apart.
+        if " " not in layout or habits.is_named_place(page.text, label)
+    ]
+    rows = _in_rows(names, layout, chance)
+    nouns = [word.capitalize() for word in _LONG_WORD.findall(page.text) if word.islower()]
+    if nouns and " " not in layout and chance.random() < 0.5:
+        header = re.sub("[N9]", lambda _: chance.choice(nouns), layout)
+        rows = Annotated.of(header.rstrip("/\n") + "\n") + rows
+    return rows
+
+
+def _in_rows(names: list[Annotated], layout: str, chance: Random) -> Annotated:
+    names, table = chance.sample(names, len(names)), Annotated.of("")
+    for _ in range(min(len(names) // layout.count("N"), chance.randint(1, _TABLE_ROWS))):
         for cell in layout:
             if cell == "N":
-                name = names.pop()._replace(is_resolved=False)
-                table += Annotated(
-                    page.text[name.start : name.end],
-                    [name._replace(start=0, end=name.end - name.start)],
-                )
+                table += names.pop()
             else:
-                table += Annotated(str(chance.randrange(40)) if cell == "9" else cell, [])
-        table += Annotated("\n", [])
-    return _recased(table, change)
+                table += Annotated.of(str(chance.randrange(40)) if cell == "9" else cell)
+    return _recased(table, str.upper if chance.random() < 0.3 else str)
 
 
 def _recased(text: Annotated, change: Callable[[str], str]) -> Annotated:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from wikined.linking.results import Pulls
     from wikined.linking.sections import Section
     from wikined.linking.short_forms import Shortened
-    from wikined.linking.text import Text
+    from wikined.linking.text import Stretch, Text
 
 # What a mention or a candidate tells of its entity.
 ENTITY_FIELDS = ("entity", "page_id", "url", "wikidata_id", "type", "description", "entity_id")
@@ -62,7 +62,7 @@ class Backend(Protocol):
     def vocabulary(self) -> "Vocabulary | None":
         """The words whose ids it reads from a `Text`."""
 
-    def full_forms(self, documents: "Sequence[Document]") -> "list[dict[int, Span]]":
+    def full_forms(self, text: "Text", documents: "Sequence[Document]") -> "list[dict[int, Span]]":
         """For each document's short forms, by their place among its spans, the full form."""
 
     def batches(self, text: "Text", sections: "Iterable[Section]") -> "Iterator[Batch]":
@@ -82,3 +82,6 @@ class Backend(Protocol):
 
     def pulls(self, batch: Any, scores: Array, rows: Array) -> "tuple[Pulls, Pulls]":
         """The words and the other entities that speak for the first of one mention's rows."""
+
+    def likely_types(self, text: "Text", places: "list[Stretch]") -> list[dict[str, float]]:
+        """For each name, the probability of each type, as far as the back end can tell."""

@@ -105,7 +105,7 @@ class Step(_Memo, Generic[AnyBatch]):
 
 def look_up(backend: Backend, text: Text, documents: Sequence[Document]) -> Iterator[Batch]:
     """The documents' mentions in order, with their candidates. Training and linking both use it."""
-    full_forms = backend.full_forms(documents)
+    full_forms = backend.full_forms(text, documents)
     every = chain.from_iterable(map(sections, range(len(documents)), documents, full_forms))
     for _, alike in groupby(every, lambda section: section.candidates is None):
         for batch in backend.batches(text, alike):

@@ -25,6 +25,8 @@ _BROKEN_WORD = scripts.pattern(r"(?<!\p{L})(\p{L}++)([-‐\u00ad][ \t]*+\r?\n[ \
 _HYPHEN_AT_LINE_END = re.compile(r"[-‐\u00ad][ \t]*+\r?\n")
 _LINE_START = re.compile(r"\n[ \t]*+(\S)")
 _SINGLE_LINE_END = re.compile(r"(?<=\S)[ \t]*+\r?\n(?=[ \t]*+(\S))")
+_COLUMN = re.compile(r"(?<=[^\s.])(?: *+\t|   )[ \t]*+(?=\S)")
+_CELL_GAP = re.compile(r"(?<=[^\s.!?,;:])(?: *+\t|  )[ \t]*+(?=\S)")
 # Text in which this share of the lines starts in lower case was wrapped at a fixed width.
 _WRAPPED_SHARE = 1 / 3
 _SHORTEST_WRAPPED_LINE = 30
@@ -47,8 +49,11 @@ class Cleaned(NamedTuple):
 
 
 def clean(text: str, knows: Knows) -> Cleaned:
-    """The text without addresses, with broken words joined and wrapped lines run together."""
-    text = without_addresses(text)
+    """The text without addresses, with broken words joined and wrapped lines run together.
+
+    The cells of a table get a bar between them.
+    """
+    text = _with_bars(without_addresses(text))
     if not (breaks := _breaks(text, knows)):
         return Cleaned(_unwrapped(text), None)
     kept = np.ones(len(text), np.bool_)
@@ -64,6 +69,13 @@ def without_addresses(text: str) -> str:
     if "/" not in text and "@" not in text and "www." not in text.lower():
         return text
     return _ADDRESS.sub(lambda address: _BLANK * len(address[0]), text)
+
+
+def _with_bars(text: str) -> str:
+    """Two spaces may be a slip of the thumb, so they count only in a text that has columns."""
+    if "\t" not in text and "   " not in text:
+        return text
+    return _CELL_GAP.sub(lambda gap: "|" * len(gap[0]), text) if _COLUMN.search(text) else text
 
 
 def _breaks(text: str, knows: Knows) -> list[tuple[int, int]]:

@@ -24,6 +24,7 @@ from wikined.linking.results import Explanation, Match, Mention, deferring
 from wikined.linking.reviews import Reviews
 from wikined.linking.spans import Found
 from wikined.linking.text import Text
+from wikined.linking.things import Decided, Thing, things_of
 from wikined.linking.traits import Traits
 from wikined.store.errors import InputError
 
@@ -68,7 +69,7 @@ class Linker:
         )
         self._engine = open_model(Path(model), ranker)
         backends = [engine.backend for engine in self._engine.engines]
-        self._vocabulary = backends[-1].vocabulary
+        self._base = backends[-1]  # the wiki's, if there is one
         self._type_names = [*dict.fromkeys(name for back in backends for name in back.type_names)]
         self._corrections = table and Corrections(table, backends)
         self._reviews, self._traits = Reviews(Path(model), backends), Traits(Path(model))
@@ -169,11 +170,12 @@ class Linker:
 
     def _link(self, given: list[Given], options: _Options) -> list[list[Mention]]:
         """The way of every text: analyse, find, look up and score, decide."""
-        text = Text([source.text for source in given], self._vocabulary)
+        text = Text([source.text for source in given], self._base.vocabulary)
         found = self._find(text, given, options.concepts)
         documents = list(map(_document, given, found))
         ranked = self._engine.rank(text, documents)
-        return list(map(partial(self._decide, options), given, found, ranked))
+        decided = list(map(partial(self._decide, options), given, found, ranked))
+        return self._answers(text, given, decided)
 
     def _find(self, text: Text, given: list[Given], concepts: bool) -> list[Found]:
         """The mentions of each text that came without spans."""
@@ -189,27 +191,24 @@ class Linker:
 
     def _decide(
         self, options: _Options, given: Given, found: Found, ranked: list[Ranked]
-    ) -> list[Mention]:
-        """An answer for each given span, or else the found mentions that are wanted."""
-        answers = []
+    ) -> list[Decided]:
+        """A decision for each given span, or else for the found mentions that are wanted."""
+        wanted, corrections = [], self._corrections
         for span, choices in zip(given.spans or found, ranked, strict=True):
-            mention, _ = self._answer(given, span, choices, options)
-            is_wanted = given.spans is not None or mention.entity is not None
+            decided = self._decided(given, span, choices, options)
+            is_wanted = given.spans is not None or decided.is_linked
             if not is_wanted and options.unlinked and found[span]:
-                corrections = self._corrections
-                is_wanted = not (corrections and corrections.is_blocked(mention.text, choices))
+                written = given.written[slice(*span)]
+                is_wanted = not (corrections and corrections.is_blocked(written, choices))
             if is_wanted:
-                answers.append(mention)
-        return answers
+                wanted.append(decided)
+        return wanted
 
-    def _answer(
-        self, given: Given, span: Span, choices: Ranked, options: _Options
-    ) -> tuple[Mention, Ranked]:
-        """One mention, and the candidates that the corrections and the types leave it."""
-        written = given.written[slice(*span)]
+    def _decided(self, given: Given, span: Span, choices: Ranked, options: _Options) -> Decided:
+        """One mention, with the candidates that the corrections and the types leave it."""
         kept = choices = self._reviews.applied(given.text, span, choices)
         if self._corrections:
-            choices, kept = self._corrections.apply(written, choices)
+            choices, kept = self._corrections.apply(given.written[slice(*span)], choices)
         if options.types is not None:
             kept = _of_types(kept, options.types)
             # To share out what the types ruled out would be a guess at a found name's type.
@@ -217,7 +216,16 @@ class Linker:
         if len(kept) < len(choices):
             freed = sum(c.confidence for c in choices) - sum(c.confidence for c in kept)
             kept = scaled(kept, 1 / max(1 - freed, _LEAST_LEFT))
-        return _mention(written, span, kept, options.threshold), kept
+        return Decided(span, kept, bool(kept) and kept[0].confidence >= options.threshold)
+
+    def _answers(
+        self, text: Text, given: list[Given], decided: list[list[Decided]]
+    ) -> list[list[Mention]]:
+        things = things_of(self._base, text, decided)
+        return [
+            list(map(partial(_mention, source.written), mentions, their_things))
+            for source, mentions, their_things in zip(given, decided, things, strict=True)
+        ]
 
 
 def explain_spans(
@@ -227,18 +235,23 @@ def explain_spans(
     spans: Spans | None,
     mentions: str,
     types: Types,
+    threshold: float | None = None,
 ) -> list[Explanation]:
     """`Linker.explain` for each of the `wanted` spans, in time linear in the text."""
-    options = linker._options(None, mentions, False, types)
+    options = linker._options(threshold, mentions, False, types)
     given, asked = checked_document(text, spans), checked_spans(text, wanted)
-    analysed = Text([given.text], linker._vocabulary)
+    analysed = Text([given.text], linker._base.vocabulary)
     among = list(given.spans or linker._find(analysed, [given], options.concepts)[0])
     known = set(among)
     among += [span for span in dict.fromkeys(asked) if span not in known]
     document = Document("", given.text, among)
     [ranked] = linker._engine.rank(analysed, [document])
     places = {span: place for place, span in reversed(list(enumerate(among)))}
-    answers = {places[s]: linker._answer(given, s, ranked[places[s]], options) for s in asked}
+    decided = [linker._decided(given, *pair, options) for pair in zip(among, ranked, strict=True)]
+    [every] = linker._answers(analysed, [given], [decided])
+    answers = {
+        place: (every[place], decided[place].choices) for place in map(places.__getitem__, asked)
+    }
     explained = {
         place: Explanation(mention, 0.0, 0.0, (), (), ()) for place, (mention, _) in answers.items()
     }
@@ -268,10 +281,18 @@ def _of_types(choices: Ranked, types: frozenset[str]) -> Ranked:
     return [choice for choice in choices if (choice.fields()["type"] or "").lower() in types]
 
 
-def _mention(written: str, span: Span, choices: Ranked, threshold: float) -> Mention:
+def _mention(text: str, decided: Decided, thing: Thing) -> Mention:
+    (start, end), choices, is_linked = decided
     best = choices[0] if choices else None
+    fields = best.fields() if best and is_linked else _NO_ENTITY | {"type": thing.type}
     confidence = best.confidence if best else 0.0
-    fields = best.fields() if best and confidence >= threshold else _NO_ENTITY
-    return deferring(
-        Mention(*span, written, confidence=confidence, candidates=(), **fields), choices
+    mention = Mention(
+        start,
+        end,
+        text[start:end],
+        confidence=confidence,
+        candidates=(),
+        group=thing.group,
+        **fields,
     )
+    return deferring(mention, choices)

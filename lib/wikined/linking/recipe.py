@@ -53,7 +53,7 @@ WIKI_RECIPES = {
         running_text=False,
     ),
     "extended": Recipe(
-        features="extended/2",
+        features="extended/3",
         candidates="wide/2",
         readings="respelt/1",
         finder="learnt",

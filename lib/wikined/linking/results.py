@@ -81,7 +81,9 @@ class Candidate(_Result):
 class Mention(_Deferring):
     """A span of text and its entity's title, which is None where no candidate is likely enough.
 
-    `confidence` is that of the best candidate. `candidates` are ranked, the best first.
+    `confidence` is that of the best candidate. `candidates` are ranked, the best first. Without an
+    entity, `type` is what the name and its sentence suggest. The mentions of one text that mean one
+    thing, linked or not, have the same `group`.
     """
 
     start: int
@@ -96,6 +98,7 @@ class Mention(_Deferring):
     type: str | None = None
     description: str | None = None
     entity_id: str | None = None
+    group: int = 0
 
 
 @dataclass(frozen=True, slots=True)

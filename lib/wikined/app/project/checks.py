@@ -12,6 +12,7 @@ from typing import Any
 
 from wikined.app.project.dumps import link_files
 from wikined.app.project.files import NO_CATALOGUE
+from wikined.context.training.params import ContextParams
 from wikined.datasets.detect import check_dataset
 from wikined.datasets.related_entities import read_rankings
 from wikined.datasets.word_pairs import read_word_pairs
@@ -39,6 +40,7 @@ SECTIONS: tuple[type[Params], ...] = (
     VocabParams,
     DictionaryParams,
     EmbedParams,
+    ContextParams,
     FeatureParams,
     WikiRankParams,
 )

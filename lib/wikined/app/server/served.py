@@ -1,9 +1,8 @@
 """The model as it is served: its linker, its vectors and what a client may know of it."""
 
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from wikined.app.server.limits import check_candidates, check_documents, check_spans
 from wikined.app.server.messages import Document, ExplainRequest, LinkOptions, ModelFacts
@@ -11,15 +10,10 @@ from wikined.embedding.lookup import Embeddings
 from wikined.kb.entities import EntityTable
 from wikined.linking.catalogue.entries import Entries, has_entries
 from wikined.linking.given import checked_document
-from wikined.linking.linker import DEFAULT_THRESHOLD, Linker
-from wikined.linking.results import Candidate, Explanation, Mention
+from wikined.linking.linker import DEFAULT_THRESHOLD, Linker, explain_spans
+from wikined.linking.results import Explanation, Mention
 from wikined.store.errors import InputError
 from wikined.store.parts import has_part, model_digest, open_part
-
-# What a linked mention repeats of its best candidate.
-_OF_THE_ENTITY = {field.name for field in fields(Mention)}.intersection(
-    field.name for field in fields(Candidate)
-) - {"confidence"}
 
 
 class ServedModel:
@@ -81,15 +75,16 @@ class ServedModel:
     def explain(self, request: ExplainRequest) -> Explanation:
         """One decision, as `link` makes it with the same options."""
         _check_spans([request])
-        explanation = self.linker.explain(
+        [explanation] = explain_spans(
+            self.linker,
             request.text,
-            request.span,
+            [request.span],
             request.spans,
-            mentions=request.mentions,
-            types=request.types,
+            request.mentions,
+            request.types,
+            self._threshold(request.threshold),
         )
-        mention = _decided(explanation.mention, self._threshold(request.threshold))
-        return replace(explanation, mention=_cut(mention, request.max_candidates))
+        return replace(explanation, mention=_cut(explanation.mention, request.max_candidates))
 
     def _threshold(self, asked: float | None) -> float:
         return self.facts.threshold if asked is None else asked
@@ -102,10 +97,3 @@ def _check_spans(documents: Sequence[Document]) -> None:
 
 def _cut(mention: Mention, most: int | None) -> Mention:
     return mention if most is None else replace(mention, candidates=mention.candidates[:most])
-
-
-def _decided(mention: Mention, threshold: float) -> Mention:
-    """The mention under another threshold than the linker's default."""
-    best = mention.candidates[0] if mention.candidates and mention.confidence >= threshold else None
-    entity: dict[str, Any] = {name: getattr(best, name, None) for name in _OF_THE_ENTITY}
-    return replace(mention, **entity)

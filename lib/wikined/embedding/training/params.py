@@ -26,7 +26,6 @@ class EmbedParams(Params):
     titles: bool
     own_pages: bool
     co_links: bool
-    projection: bool
     seed: int = Field(ge=0)
     words: bool
     graph: bool

@@ -12,7 +12,7 @@ _SOURCES = ("words:words", "entities:titles")
 _BLOCK_ROWS = 8192
 
 
-def write_vectors(model: Path, matrix: Array, words: int, projection: Array | None = None) -> None:
+def write_vectors(model: Path, matrix: Array, words: int) -> None:
     """Save a matrix whose first `words` rows are words, a block at a time."""
     facts = {"dim": matrix.shape[1], "words": words, "entities": len(matrix) - words}
     header = {"descr": "<f4", "fortran_order": False, "shape": matrix.shape}
@@ -25,5 +25,3 @@ def write_vectors(model: Path, matrix: Array, words: int, projection: Array | No
                 norms[first : first + _BLOCK_ROWS] = np.sqrt(np.vecdot(block, block))
                 file.write(block.data)
         np.save(folder / "norms.npy", norms)
-        if projection is not None:
-            np.save(folder / "projection.npy", projection)

@@ -4,12 +4,14 @@ from pathlib import Path
 
 import numpy as np
 
+from wikined.context.name_types import FOLDER as NAMES_FOLDER
 from wikined.kb.building.pages import KbShard
 from wikined.kb.corpus import Corpus
 from wikined.kb.entity_types import TYPES, UNKNOWN
 from wikined.learning.types.classifier import fit_classifier
 from wikined.learning.types.evidence import ALLOWED, collect_evidence
 from wikined.learning.types.features import FeatureReader
+from wikined.learning.types.names import write_name_types
 from wikined.learning.types.seeds import choose_seeds
 from wikined.store.parts import write_part
 from wikined.store.progress import progress_bar
@@ -34,6 +36,8 @@ def build_types(shards: list[KbShard], corpus: Corpus, model: Path) -> dict[str,
                 codes[block] = (classifier.logits(reader.read(block)) + support).argmax(axis=1)
                 bar.update(len(block))
     counts = {name: int((codes == code).sum()) for code, name in enumerate(TYPES)}
-    with write_part(model, "types", ["entities"], {"entities": counts}) as folder:
+    with write_part(model, "types", ["entities", "context"], {"entities": counts}) as folder:
         np.save(folder / "codes.npy", codes)
+        if seeds:
+            write_name_types(folder / NAMES_FOLDER, shards, model, codes, evidence.anchors)
     return counts

@@ -1,4 +1,4 @@
-"""What the classifier sees of an entity: its vector, its title, and its anchors."""
+"""What the classifier sees of an entity: its two vectors, its title, and its anchors."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
+from wikined.context.model import ContextModel
 from wikined.embedding.vectors import Vectors
 from wikined.kb.corpus import Corpus
 from wikined.kb.entities import EntityTable
@@ -19,6 +20,7 @@ from wikined.text.titles import bracketed_qualifier, split_title
 from wikined.text.tokens import word_lines
 
 _STRONG = 2.0  # a feature that is scaled up is held back less by the penalty on its weight
+_CONTEXT_SCALE = 0.5
 _ANCHORS_AT_ONCE = 1 << 24
 _ANCHORS_OF_AN_ENTITY = 100  # about so many are read
 _SHAPED_WORDS = 5
@@ -47,6 +49,7 @@ class FeatureReader:
     def __init__(self, model: Path, corpus: Corpus, evidence: TypeVotes) -> None:
         self._entities, self._vocabulary = EntityTable(model), Vocabulary(model)
         self._vectors, self._corpus, self._evidence = Vectors(model), corpus, evidence
+        self._context = ContextModel(model)
 
     def read(self, entities: Array) -> EntityFeatures:
         """The features of these distinct entities."""
@@ -68,6 +71,7 @@ class FeatureReader:
         used = np.unique(bags[0].indices)
         dense = [
             _STRONG * _unit(vectors.entities[entities], vectors.entity_norms[entities]),
+            _CONTEXT_SCALE * self._context.entity_vectors(entities),
             bags[0][:, used] @ _unit(vectors.words[used], vectors.word_norms[used]),
             _STRONG * self._evidence.lower_case_anchors[entities] / (anchors + 0.5),
             anchors == 0,

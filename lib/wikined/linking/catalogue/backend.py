@@ -21,7 +21,7 @@ from wikined.linking.recipe import Recipe
 from wikined.linking.results import Pulls
 from wikined.linking.sections import Section
 from wikined.linking.short_forms import Shortening, antecedents
-from wikined.linking.text import Text
+from wikined.linking.text import Stretch, Text
 from wikined.store.arrays import Array
 from wikined.store.batches import batched
 from wikined.store.remembered import CACHED_ENTITIES, CACHED_SURFACES, Remembered
@@ -60,7 +60,7 @@ class CatalogueBackend:
         self.same_names = Remembered(partial(same_names, catalogue), CACHED_SURFACES)
         self._described = lru_cache(CACHED_ENTITIES)(self._describe)
 
-    def full_forms(self, documents: Sequence[Document]) -> list[dict[int, Span]]:
+    def full_forms(self, text: Text, documents: Sequence[Document]) -> list[dict[int, Span]]:
         return antecedents(documents, self.shortened)
 
     def batches(self, text: Text, sections: Iterable[Section]) -> Iterator[CatalogueBatch]:
@@ -86,6 +86,9 @@ class CatalogueBackend:
 
     def pulls(self, batch: CatalogueBatch, scores: Array, rows: Array) -> tuple[Pulls, Pulls]:
         return (), ()
+
+    def likely_types(self, text: Text, places: list[Stretch]) -> list[dict[str, float]]:
+        return [{} for _ in places]
 
     def direction(self, entity: int) -> Array:
         """The mean vector of an entry's describing words; zeros if it has none."""

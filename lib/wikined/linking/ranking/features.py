@@ -27,6 +27,7 @@ GROUPS = {
     "fuller names": "Fuller names elsewhere in the text",
     "types": "What kind of thing it is",
     "context": "The words of the text",
+    "sentence": "What the words beside the name call for",
     "title words": "The other words of its title",
     "layout": "Where the name stands in the text",
     "coherence": "The other entities in the text",

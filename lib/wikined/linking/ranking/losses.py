@@ -5,13 +5,21 @@ That start decides where little was learnt.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from wikined.linking.ranking.forest import Forest
+from wikined.linking.ranking.groups import Groups
 from wikined.store.arrays import Array
 
-_PRIOR_SMOOTHING = 0.05
+
+class Labels(NamedTuple):
+    """Which rows are labelled as right, and whether that was only inferred."""
+
+    groups: Groups
+    is_gold: Array
+    is_inferred: Array
 
 
 class Loss:
@@ -27,6 +35,14 @@ class Loss:
         """The sum of those parts."""
         return sum(self.initial_parts(rows, columns).values(), np.zeros(len(rows)))
 
+    def initial_in_fitting(self, rows: Array, columns: Sequence[str]) -> Array:
+        """The scores that the trees are fitted from, which may differ from those."""
+        return self.initial_scores(rows, columns)
+
+    def targets(self, rows: Array, columns: Sequence[str], labels: Labels) -> Array:
+        """How likely each row is right, by its label."""
+        return labels.is_gold.astype(np.float64)
+
     def initial_confidence(self, winners: Array, columns: Sequence[str]) -> Array:
         """The log-odds that the trees of the confidence add to, for rows of `winner_rows`."""
         return np.zeros(len(winners))
@@ -34,16 +50,6 @@ class Loss:
     def most_confidence(self, winners: Array, columns: Sequence[str]) -> Array:
         """The confidence that no tree can raise each of those rows above."""
         return np.ones(len(winners))
-
-
-class SoftmaxFromPrior(Loss):
-    """A softmax over a mention's candidates, which starts from the logarithm of P(e|m)."""
-
-    is_softmax = True
-
-    def initial_parts(self, rows: Array, columns: Sequence[str]) -> dict[str, Array]:
-        prior = rows[:, columns.index("prior")]
-        return {"prior": np.log(prior + _PRIOR_SMOOTHING, dtype=np.float64)}
 
 
 @dataclass(frozen=True)

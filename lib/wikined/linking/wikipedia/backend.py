@@ -5,26 +5,33 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from wikined.context.model import PART as CONTEXT_PART
 from wikined.embedding.word_sums import unit
 from wikined.kb.descriptions import Descriptions
 from wikined.kb.entity_types import TYPES
 from wikined.kb.vocabulary import Vocabulary
 from wikined.linking.documents import Document, Span
 from wikined.linking.ranking.features import Features
-from wikined.linking.ranking.losses import Loss, SoftmaxFromPrior
+from wikined.linking.ranking.losses import Loss
 from wikined.linking.recipe import Recipe
 from wikined.linking.results import Pulls
 from wikined.linking.sections import Section
 from wikined.linking.short_forms import antecedents
-from wikined.linking.text import Text
+from wikined.linking.text import Stretch, Text
 from wikined.linking.wikipedia.batch import WikiBatch
 from wikined.linking.wikipedia.candidates import CandidateSource
 from wikined.linking.wikipedia.knowledge import Knowledge
+from wikined.linking.wikipedia.loss import SoftmaxFromPrior
+from wikined.linking.wikipedia.overruling import without_overruled
 from wikined.linking.wikipedia.people import People
 from wikined.linking.wikipedia.pulls import pulls_of
 from wikined.linking.wikipedia.readings import Reading
+from wikined.linking.wikipedia.sentences import Sentences
 from wikined.store.arrays import Array
 from wikined.store.batches import batched
+from wikined.store.parts import has_part
 from wikined.store.remembered import CACHED_ENTITIES
 
 # Long enough that NumPy's overhead is small, and short enough that the vectors stay in the cache.
@@ -45,6 +52,7 @@ class WikiBackend:
             *(TYPES if knowledge.types.known else ()),
             *self._descriptions.type_names,
         )
+        self._reads_sentences = recipe.vectors and has_part(model, CONTEXT_PART)
         self._described = lru_cache(CACHED_ENTITIES)(self._describe)
 
     @property
@@ -56,10 +64,13 @@ class WikiBackend:
         """What tells the short forms of names. A model of format version 1 never needs it."""
         return People(self.knowledge)
 
-    def full_forms(self, documents: Sequence[Document]) -> list[dict[int, Span]]:
+    def full_forms(self, text: Text, documents: Sequence[Document]) -> list[dict[int, Span]]:
         if not self.reads_names:
             return [{} for _ in documents]
-        return antecedents(documents, self.people.shortened)
+        follows = antecedents(documents, self.people.shortened)
+        if self._reads_sentences:
+            return without_overruled(self.knowledge, text, documents, follows)
+        return follows
 
     def batches(self, text: Text, sections: Iterable[Section]) -> Iterator[WikiBatch]:
         for some in batched(sections, _BATCH_CHARACTERS, _cost):
@@ -80,6 +91,12 @@ class WikiBackend:
 
     def pulls(self, batch: WikiBatch, scores: Array, rows: Array) -> tuple[Pulls, Pulls]:
         return pulls_of(batch, scores, rows)
+
+    def likely_types(self, text: Text, places: list[Stretch]) -> list[dict[str, float]]:
+        if not self._reads_sentences or self.knowledge.name_types is None:
+            return [{} for _ in places]
+        likely = np.nan_to_num(np.asarray(Sentences.at(self.knowledge, text, places).types))
+        return [dict(zip(TYPES, shares, strict=True)) for shares in likely.tolist()]
 
     def direction(self, entity: int) -> Array:
         """An entity's vector with the length 1; zeros for the entity -1."""

@@ -13,7 +13,9 @@ from wikined.linking.text import Text
 from wikined.linking.wikipedia.candidates import CandidateSource, from_fuller_names
 from wikined.linking.wikipedia.evidence import Evidence, Shares
 from wikined.linking.wikipedia.readings import Reading
+from wikined.linking.wikipedia.regions import with_region
 from wikined.store.arrays import Array
+from wikined.store.lists import Lists
 
 
 class WikiBatch(Batch):
@@ -35,7 +37,7 @@ class WikiBatch(Batch):
         self.names = list(numbers)
         self.evidence = Evidence(source.look_up, self.names)
         if sections[0].candidates is None:
-            found = source.find(self.evidence, self.name, lambda: self.from_fuller)
+            found = source.find(self.evidence, self.name, self._from_text)
         else:
             found = source.listed([titles for part in sections for titles in part.candidates or ()])
         self.groups, self.slot, self.links = Groups(found.offsets), found.slot, found.links
@@ -83,9 +85,23 @@ class WikiBatch(Batch):
         return from_fuller_names(self.evidence, [names[a:b] for a, b in pairwise(firsts)])
 
     @cached_property
+    def with_region(self) -> Shares:
+        """For each mention, the places whose title has the region that follows it."""
+        return with_region(self, self.evidence.names.entities.take(self.name), self.source.titles)
+
+    def _from_text(self) -> list[Lists]:
+        return [self.with_region.entities, self.from_fuller.entities]
+
+    @cached_property
     def repeats(self) -> Array:
         """For each mention, how many are spelt like it, itself included."""
         return np.bincount(self.surface_ids)[self.surface_ids]
+
+    @cached_property
+    def spelling_and_slot(self) -> Array:
+        """A number for each row, the same for one candidate of mentions that are spelt alike."""
+        keys = self.of_mentions(self.surface_ids) << 32 | self.slot
+        return np.unique(keys, return_inverse=True)[1]
 
     @cached_property
     def types(self) -> Array:

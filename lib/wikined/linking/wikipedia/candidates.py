@@ -48,7 +48,7 @@ class CandidateSource:
         rules = {"anchors/1": self._of_anchors, "wide/2": self._of_all_tables}
         self._rule = recipe.pick("candidates", rules)
         self.plain_names = Remembered(self._plain_names, CACHED_ENTITIES)
-        self._titles: Remembered[int, str] = Remembered(
+        self.titles: Remembered[int, str] = Remembered(
             lambda some: map(knowledge.title, some), CACHED_ENTITIES
         )
         as_english = is_english(knowledge.entities.site.language)
@@ -56,10 +56,10 @@ class CandidateSource:
         self._resolved = lru_cache(CACHED_SURFACES)(self._resolve)
 
     def find(
-        self, evidence: Evidence, names: Array, from_fuller: Callable[[], Shares]
+        self, evidence: Evidence, names: Array, from_text: Callable[[], list[Lists]]
     ) -> Candidates:
         """The candidates of mentions with these names, by the recipe's rule."""
-        return self._by_title(self._rule(evidence, names, from_fuller))
+        return self._by_title(self._rule(evidence, names, from_text))
 
     def listed(self, lists: Sequence[Sequence[ListedCandidate]]) -> Candidates:
         """Given candidates. Titles that redirect to one entity become one."""
@@ -75,30 +75,30 @@ class CandidateSource:
             entities=np.array(list(entities.values()), np.int64),
         )
 
-    def _of_anchors(self, evidence: Evidence, names: Array, _: Callable[[], Shares]) -> Lists:
+    def _of_anchors(self, evidence: Evidence, names: Array, _: object) -> Lists:
         named = evidence.anchors.entities.tolist()
         return Lists.of(list(map(self._most_linked, named))).take(names)
 
     def _of_all_tables(
-        self, evidence: Evidence, names: Array, from_fuller: Callable[[], Shares]
+        self, evidence: Evidence, names: Array, from_text: Callable[[], list[Lists]]
     ) -> Lists:
-        """The likeliest by the name itself comes first, and then those of its fuller forms."""
-        by_name, inherited = self._search(evidence).take(names), from_fuller().entities
-        return union([by_name.first(1), inherited.first(self._limit), by_name], self._limit)
+        """The likeliest by the name itself comes first, and then those that the text suggests."""
+        by_name = self._search(evidence).take(names)
+        return union([by_name.first(1), *from_text(), by_name], self._limit)
 
     def _plain_names(self, titles: list[str]) -> list[tuple[str, int]]:
         """Each title's loose key without its qualifier, and the kind of that qualifier."""
         return [(loose_key(name), kind) for name, kind in map(split_title, titles)]
 
     def _plain_titles(self, entities: list[int]) -> list[str]:
-        return [name for name, _ in self.plain_names(self._titles(entities))]
+        return [name for name, _ in self.plain_names(self.titles(entities))]
 
     def _most_linked(self, entities: list[int]) -> list[int]:
         """The entities that a surface has named, cut to the most linked, as in the paper."""
         if len(entities) <= self._limit:
             return entities
         links = (-self.knowledge.dictionary.entity_counts[entities]).tolist()
-        ranked = sorted(zip(links, self._titles(entities), entities, strict=True))
+        ranked = sorted(zip(links, self.titles(entities), entities, strict=True))
         return [entity for *_, entity in ranked[: self._limit]]
 
     def _search(self, evidence: Evidence) -> Lists:
@@ -117,7 +117,7 @@ class CandidateSource:
     def _by_title(self, found: Lists) -> Candidates:
         mentions, places = found.places()
         distinct, numbers = np.unique(found.items[places], return_inverse=True)
-        titles = self._titles(distinct.tolist())
+        titles = self.titles(distinct.tolist())
         order = sorted(range(len(titles)), key=titles.__getitem__)
         slot = np.sort(mentions << 32 | np.argsort(order)[numbers]) & 0xFFFFFFFF
         entities = distinct[order].astype(np.int64)

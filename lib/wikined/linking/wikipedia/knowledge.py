@@ -3,7 +3,8 @@
 from functools import cached_property
 from pathlib import Path
 
-from wikined.embedding.dots import padded
+from wikined.context.model import ContextModel
+from wikined.context.name_types import NameTypes
 from wikined.embedding.packed import Matrix
 from wikined.embedding.vectors import Vectors
 from wikined.embedding.word_sums import unit, word_weights
@@ -38,6 +39,16 @@ class Knowledge:
         return WordUsage(self.model)
 
     @cached_property
+    def context(self) -> ContextModel:
+        """What the words around a name call for. Models before format 3 lack it."""
+        return ContextModel(self.model)
+
+    @cached_property
+    def name_types(self) -> NameTypes | None:
+        """What tells the type of any name, if the model has it."""
+        return NameTypes(self.model) if NameTypes.exist_in(self.model) else None
+
+    @cached_property
     def anchor_count(self) -> int:
         """|A*,*|, the denominator of P(e)."""
         return max(1, int(self.dictionary.entity_counts.sum()))
@@ -49,12 +60,6 @@ class Knowledge:
     @cached_property
     def _token_count(self) -> int:
         return int(self.vocabulary.counts.sum())
-
-    @cached_property
-    def projection_rows(self) -> Array | None:
-        """The columns of the vectors' projection, as padded rows."""
-        projection = self.vectors.projection
-        return None if projection is None else padded(projection.T)
 
     @cached_property
     def word_centre(self) -> Array:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wikined.linking.wikipedia.knowledge import Knowledge
+from wikined.linking.wikipedia.variants import spellings, with_other_legal_forms, without_legal_form
 from wikined.store.remembered import CACHED_SURFACES, Remembered
 from wikined.text import scripts
 from wikined.text.characters import Texts
@@ -28,14 +29,15 @@ _NO_NAME = -1  # in place of a number of links
 
 
 class Change(IntEnum):
-    """How far a reading is from what was written. Each is less safe than the one before."""
+    """How far a reading is from what was written."""
 
     NONE = 0
     CASE = 1
-    SPELLING = 2  # accents, dots, spaces
+    SPELLING = 2  # accents, dots, spaces, numerals
     TRIMMED = 3  # an article, a possessive
     ENDING = 4
     TYPO = 5
+    LEGAL_FORM = 6
 
 
 class Reading(NamedTuple):
@@ -58,25 +60,30 @@ class NameReader:
 
     def _read(self, surfaces: list[str]) -> list[Reading]:
         """Each way of reading takes all the surfaces that the safer ways before it have left."""
-        forms = {one: self._forms(one) for one in surfaces if len(one) <= _LONGEST_NAME}
+        forms = {name: self._forms(name) for name in surfaces if len(name) <= _LONGEST_NAME}
         readings = self._in_usual_case(self._known_forms(forms))
-        left = {one: own for one, own in forms.items() if one not in readings}
-        tried = [[form] for own in left.values() for form in own]
-        respelt = iter(self._respelt(tried))
-        for surface, own in left.items():
-            for place, known in reversed(list(enumerate(islice(respelt, len(own))))):
+        left = {surface: alike for surface, alike in forms.items() if surface not in readings}
+        respelt = iter(
+            self._respelt([spellings(form) for alike in left.values() for form in alike])
+        )
+        for surface, alike in left.items():
+            for place, known in reversed(list(enumerate(islice(respelt, len(alike))))):
                 if known:
                     readings[surface] = Reading(known, Change.TRIMMED if place else Change.SPELLING)
-        bare = {one: _CLITIC.sub("", own[0].strip(_SIGNS)) or own[0] for one, own in left.items()}
+        bare = {s: _CLITIC.sub("", alike[0].strip(_SIGNS)) or alike[0] for s, alike in left.items()}
         for change, variants, fewest_links in (
+            (Change.LEGAL_FORM, partial(map, with_other_legal_forms), 1),
+            (Change.LEGAL_FORM, partial(map, without_legal_form), 0),
             (Change.ENDING, partial(map, self._stems), 0),
             (Change.TYPO, self._typos, _LINKS_TO_MISSPELL),
         ):
-            bare = {one: name for one, name in bare.items() if one not in readings}
+            bare = {surface: name for surface, name in bare.items() if surface not in readings}
             found = self._respelt(list(variants(list(bare.values()))), fewest_links)
             pairs = zip(bare, found, strict=True)
-            readings |= {one: Reading(known, change) for one, known in pairs if known}
-        return [readings.get(one) or Reading(bare.get(one, one)) for one in surfaces]
+            readings |= {surface: Reading(known, change) for surface, known in pairs if known}
+        return [
+            readings.get(surface) or Reading(bare.get(surface, surface)) for surface in surfaces
+        ]
 
     def _forms(self, surface: str) -> list[str]:
         """The whole name, then the name without what a tagger or a reader may have taken in."""
@@ -115,14 +122,14 @@ class NameReader:
             for surface, (name, change) in compress(caseless.items(), usual > 20 * own)
         }
 
-    def _respelt(self, spellings: list[list[str]], fewest_links: int = 0) -> list[str | None]:
+    def _respelt(self, lists: list[list[str]], fewest_links: int = 0) -> list[str | None]:
         """Of each list, the likeliest that the dictionary has in the loose form, as its entity's
         title spells it."""
-        tried = list(chain.from_iterable(spellings))
-        respelt: list[str | None] = [None] * len(spellings)
+        tried = list(chain.from_iterable(lists))
+        respelt: list[str | None] = [None] * len(lists)
         if not tried:
             return respelt
-        owners = np.repeat(np.arange(len(spellings)), list(map(len, spellings)))
+        owners = np.repeat(np.arange(len(lists)), list(map(len, lists)))
         hashes = hash_strings(LOOSE, tried)
         entities, links = self._dictionary.most_frequent(hashes)
         known = np.flatnonzero((entities >= 0) & (links >= fewest_links))

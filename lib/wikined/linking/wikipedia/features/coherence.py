@@ -88,16 +88,11 @@ def named_elsewhere(step: Step[WikiBatch]) -> Array:
     return step.once(ContextEntities).own_votes
 
 
-def _spelling_and_slot(batch: WikiBatch) -> Array:
-    keys = batch.of_mentions(batch.surface_ids) << 32 | batch.slot
-    return np.unique(keys, return_inverse=True)[1]
-
-
 @feature("coherence")
 def repeated_probability(step: Step[WikiBatch]) -> Array:
     """The candidate's mean probability at the other mentions with the same spelling."""
     batch, likely = step.batch, step.once(probabilities)
-    alike = batch.once(_spelling_and_slot)
+    alike = batch.spelling_and_slot
     others = np.where(batch.repeats > 1, batch.repeats - 1, np.nan)
     return (np.bincount(alike, likely)[alike] - likely) / batch.of_mentions(others)
 

@@ -2,8 +2,11 @@
 
 import numpy as np
 
+from wikined.kb.entity_types import TYPES
 from wikined.linking.wikipedia.batch import WikiBatch
 from wikined.linking.wikipedia.features.declared import feature
+from wikined.linking.wikipedia.features.names import fuller_prior
+from wikined.linking.wikipedia.features.paper import title_starts
 from wikined.store.arrays import Array
 from wikined.text.comparing import Overlaps
 from wikined.text.titles import split_title
@@ -47,3 +50,14 @@ def shared_stem(batch: WikiBatch) -> Array:
     found = Overlaps.of(titles, batch.slot, names, batch.row_names)
     longer = np.maximum(found.title_length, found.name_length)
     return np.asarray(1 - (longer - found.prefix) / longer)
+
+
+@feature("fuller names")
+def shortens_organization(batch: WikiBatch) -> Array:
+    """`fuller_prior` for an organization of which the mention is the initials, or the first words
+    unless those mostly mean a place."""
+    kinds = batch.types[batch.slot]
+    means_place = batch.groups.total(batch.prior * (kinds == TYPES.index("place"))) > 0.5
+    is_short = batch.of_names(list(map(str.isupper, batch.names))) | batch.once(title_starts)
+    fits = (kinds == TYPES.index("organization")) & is_short & ~means_place
+    return np.where(fits, batch.once(fuller_prior), 0)

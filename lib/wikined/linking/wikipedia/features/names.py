@@ -91,7 +91,7 @@ def surface_capitals(batch: WikiBatch) -> Array:
 @feature("names")
 def respelling(batch: WikiBatch) -> Array:
     """How the mention had to be changed to be found: not at all (0), in its case (1), accents or
-    dots (2), by trimming (3), by an ending (4), or by a typing error (5)."""
+    dots (2), by trimming (3), by an ending (4), a typing error (5) or a legal form (6)."""
     return batch.of_mentions([reading.change for reading in batch.readings])
 
 
@@ -188,3 +188,10 @@ def longer_mention(batch: WikiBatch) -> Array:
 def mention_share(batch: WikiBatch) -> Array:
     """How many mentions have this candidate, for each one that is spelt like this mention."""
     return np.bincount(batch.referent)[batch.referent] / batch.of_mentions(batch.repeats)
+
+
+@feature("fuller names", gap=True)
+def region_follows(batch: WikiBatch) -> Array:
+    """Whether the region after the comma in the title follows the mention: in full (2), or as an
+    abbreviation (1)."""
+    return batch.with_region.get(batch.groups.mention, batch.row_entities, 0.0)

@@ -5,9 +5,7 @@ A title's *other words* are those that the mention lacks, such as "band" or "nat
 
 import numpy as np
 
-from wikined.embedding.dots import dots, padded
-from wikined.embedding.surroundings import surroundings
-from wikined.embedding.word_sums import WordSums, weighted_sums
+from wikined.embedding.word_sums import weighted_sums
 from wikined.linking.wikipedia.batch import WikiBatch
 from wikined.linking.wikipedia.features.blocks import (
     Blocks,
@@ -19,7 +17,7 @@ from wikined.linking.wikipedia.features.blocks import (
 from wikined.linking.wikipedia.features.declared import feature
 from wikined.linking.wikipedia.features.loops import paired_dots
 from wikined.linking.wikipedia.features.space import Space
-from wikined.store.arrays import Array, offsets_of
+from wikined.store.arrays import Array
 from wikined.store.compiled import compiled
 from wikined.store.lists import Lists
 
@@ -88,24 +86,6 @@ def _weigh_keywords(
             for word in own_words.items[own_words.starts[mention] : own_words.ends[mention]]:
                 for column in range(len(words)):
                     own[column] *= words[column] != word
-
-
-@feature("context", gap=True, vectors=True)
-def projected_fit(batch: WikiBatch) -> Array:
-    """How much the words around the mention, by their places, favour a sense like the candidate."""
-    space, projection = batch.once(Space), batch.knowledge.projection_rows
-    if projection is None:
-        return np.full(len(batch.slot), np.nan)
-    # The projection was fitted on text without the words that the vocabulary lacks.
-    is_known = batch.text.word_ids >= 0
-    sums = WordSums(space.word_vectors, space.weights, space.text_words[is_known])
-    places, (first, last) = offsets_of(is_known), batch.token_spans
-    lowest, highest = batch.token_limits
-    around = surroundings(sums, (places[first], places[last]), (places[lowest], places[highest]))
-    favoured = dots(padded(around), np.arange(len(around)), projection, np.arange(len(projection)))
-    products = paired_dots(batch.vectors, batch.slot, favoured, batch.groups.mention)
-    norms = batch.knowledge.vectors.entity_norms[batch.row_entities]
-    return np.asarray(products / np.maximum(norms, np.float32(1e-20)))
 
 
 @feature("title words")

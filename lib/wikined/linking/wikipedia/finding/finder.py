@@ -61,7 +61,10 @@ class LearntFinder:
         likely = probabilities(self.names, rows, self.columns)
         if not self._is_tuned:
             likely *= ~are_calendar_words(words, spans)
-        return _best_first(without_titles(words, spans, likely), NAME_THRESHOLD)
+        likely = without_titles(words, spans, likely)
+        # The trees judge each span alone. Of a known name and a part of it, the name is meant.
+        weight = np.where(spans.entity >= 0, (spans.last - spans.first + 1) ** 0.25, 1)
+        return _best_first(np.where(likely >= NAME_THRESHOLD, likely * weight, 0), NAME_THRESHOLD)
 
     def _concepts(self, spans: Proposals, rows: Array) -> Array:
         known = np.flatnonzero(spans.entity >= 0)

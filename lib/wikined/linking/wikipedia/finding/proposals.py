@@ -4,8 +4,10 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
+from wikined.kb.entity_types import TYPES
 from wikined.kb.stored import rows_of
 from wikined.linking.wikipedia.finding.words import Words
+from wikined.linking.wikipedia.variants import OTHER_NUMERAL
 from wikined.store.arrays import Array
 from wikined.text import typography
 from wikined.text.hashing import hash_strings
@@ -50,7 +52,10 @@ def propose(words: Words) -> Proposals:
     """All spans that may be a mention."""
     matches, probabilities = _dictionary_matches(words)
     matched = _keys(*words.text.token_range(matches.starts, matches.ends))
-    keys = np.union1d(matched, _prominent_runs(words))
+    inverted, people, their_anchors = _inverted_names(words)
+    keys = np.unique(
+        np.concatenate([matched, _prominent_runs(words), _rare_words(words), inverted])
+    )
     first, last = keys >> 32, keys & 0xFFFFFFFF
     starts, ends = words.starts[first], words.ends[last]
 
@@ -65,6 +70,8 @@ def propose(words: Words) -> Proposals:
     ends = _with_abbreviating_dot(words, first, last, ends)
 
     entity, anchors = words.knowledge.dictionary.most_frequent(words.text.loose_hashes(first, last))
+    rows = keys.searchsorted(inverted)
+    entity[rows], anchors[rows] = people, their_anchors
     unknown = np.flatnonzero((entity < 0) & (last - first < _MAX_INFLECTED_WORDS))
     is_inflected = np.zeros(len(keys), np.bool_)
     for row, stem_entity, stem_anchors, particle in _by_stem(words, first, last, unknown):
@@ -125,6 +132,28 @@ def _prominent_runs(words: Words) -> Array:
     return np.concatenate(keys)
 
 
+def _rare_words(words: Words) -> Array:
+    """The keys of the words in lower case that are no common words, and of each with the next.
+
+    Only the loose form finds a name in them, as in "ığdır" and "sao paulo".
+    """
+    rare = np.flatnonzero((words.shapes == typography.SMALL) & ~words.is_common)
+    pairs = rare[words.gaps[rare + 1] <= typography.HYPHEN]
+    return np.concatenate([_keys(rare, rare), _keys(pairs, pairs + 1)])
+
+
+def _inverted_names(words: Words) -> tuple[Array, Array, Array]:
+    """The keys of the spans like "Dickens, Charles", and the person and the links of each."""
+    knowledge, spelt = words.knowledge, words.text.joined
+    has_comma = words.gaps[1:-1] == typography.COMMA
+    first = np.flatnonzero(has_comma & words.has_capital[:-1] & words.has_capital[1:])
+    edges = (edge[at].tolist() for at in (first + 1, first) for edge in (words.starts, words.ends))
+    names = [spelt[a:b] + spelt[c:d] for a, b, c, d in zip(*edges, strict=True)]
+    entity, anchors = knowledge.dictionary.most_frequent(hash_strings(LOOSE, names))
+    is_person = (entity >= 0) & (knowledge.types.codes[entity] == TYPES.index("person"))
+    return _keys(first, first + 1)[is_person], entity[is_person], anchors[is_person]
+
+
 def _with_abbreviating_dot(words: Words, first: Array, last: Array, ends: Array) -> Array:
     """The ends, moved past the last dot of "U.S." and "Acme Inc."."""
     following = words.text.characters.codes[np.minimum(ends, len(words.text.joined) - 1)]
@@ -136,8 +165,11 @@ def _with_abbreviating_dot(words: Words, first: Array, last: Array, ends: Array)
 def _by_stem(
     words: Words, first: Array, last: Array, rows: Array
 ) -> list[tuple[int, int, int, int]]:
-    """Of these rows, those that are a name with an ending: the row, the name's entity and links,
-    and the length of the ending if it is a particle. A row's likeliest stem comes last."""
+    """Of these rows, those that are a name with an ending or another numeral: the row, the name's
+    entity and links, and the length of the ending if it is a particle.
+
+    A row's likeliest stem comes last.
+    """
     stems, tried = [], []
     for row, start, word in zip(
         rows.tolist(), words.starts[first[rows]].tolist(), last[rows].tolist(), strict=True
@@ -146,7 +178,11 @@ def _by_stem(
             words.text.spelt[word]
         ):
             stems.append(words.text.joined[start : words.ends[word] - len(written)] + replaced)
-            tried.append((row, len(written) * is_particle))
+            tried.append((row, len(written) if is_particle else 0))
+        numeral = OTHER_NUMERAL.get(words.text.spelt[word].upper())
+        if numeral and start < words.starts[word]:
+            stems.append(words.text.joined[start : words.starts[word]] + numeral)
+            tried.append((row, 0))
     entity, anchors = words.knowledge.dictionary.most_frequent(hash_strings(LOOSE, stems))
     known = np.flatnonzero(entity >= 0)
     return [

@@ -1,0 +1,1 @@
+"""Training the context model. The folder above reads it."""

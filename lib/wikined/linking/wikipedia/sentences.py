@@ -1,0 +1,57 @@
+"""What the sentence around a mention says, by the context model."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from wikined.context.name_types import Words, name_features
+from wikined.context.windows import terms_of_text, windows_around
+from wikined.linking.text import Text
+from wikined.linking.wikipedia.knowledge import Knowledge
+from wikined.store.arrays import Array
+
+
+class Sentences:
+    """The mentions that are these ranges of words, in the texts with these `numbers`."""
+
+    def __init__(
+        self, knowledge: Knowledge, text: Text, numbers: Array, names: tuple[Array, Array]
+    ) -> None:
+        self._knowledge, self._text, self._names = knowledge, text, names
+        terms = terms_of_text(text.word_ids, text.shapes, text.ends - text.starts)
+        limits = text.first_words[numbers], text.first_words[numbers + 1]
+        self._contexts = knowledge.context.encode(
+            windows_around(terms, text.shapes, text.gaps, names, limits)
+        )
+
+    @classmethod
+    def at(
+        cls, knowledge: Knowledge, text: Text, places: Sequence[tuple[int, int, int]]
+    ) -> "Sentences":
+        """For mentions that are each given as the number of a text, a start and an end."""
+        numbers, starts, ends = np.array(places, np.int64).reshape(-1, 3).T
+        offsets = text.characters.offsets[numbers]
+        first, last = text.token_range(offsets + starts, offsets + ends)
+        return cls(knowledge, text, numbers, (first, np.maximum(first, last + 1)))
+
+    def fit(self, mentions: Array, entities: Array) -> Array:
+        """For each pair, log P(context | entity) / P(context); 0 for the entity -1."""
+        vectors = self._knowledge.context.entity_vectors(entities)
+        return np.where(entities >= 0, np.vecdot(self._contexts[mentions], vectors), 0)
+
+    @cached_property
+    def types(self) -> Array | None:
+        """Each mention's probability of each type, or NaN if it has no word. None without types."""
+        if (name_types := self._knowledge.name_types) is None:
+            return None
+        text, (first, end) = self._text, self._names
+        named = np.flatnonzero(first < end)
+        words = Words(text.characters.codes, text.starts, text.ends, text.word_ids, text.shapes)
+        names, contexts = (first[named], end[named]), self._contexts[named]
+        known = name_types.probabilities(
+            *name_features(self._knowledge.vectors, words, names, contexts)
+        )
+        probabilities = np.full((len(first), known.shape[1]), np.nan, np.float32)
+        probabilities[named] = known
+        return probabilities
