@@ -1,16 +1,16 @@
 """The command line. A command's code is imported only when it runs, so that each starts quickly."""
 
 import os
-import re
 import signal
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from wikined import __version__
 from wikined.app.build_options import add_build_options
+from wikined.app.option_types import name_list, port_number, positive_count, probability, web_origin
 from wikined.app.terminal import printable
 from wikined.store.errors import InputError, short_errors
 
@@ -113,7 +113,7 @@ def _link(commands: Any) -> None:
     add("--html", action="store_true", help="every text is HTML; link only what it shows")
     add("--text-field", metavar="NAME", help="the field or column to link; default: text")
     add("--id-field", metavar="NAME", help="the one that names a record; default: id")
-    add("--keep", type=_names, default=[], metavar="A,B", help="fields to carry to the output")
+    add("--keep", type=name_list, default=[], metavar="A,B", help="fields to carry to the output")
     add("--skip-bad", action="store_true", help="list bad records and files, and go on")
     add(
         "--format",
@@ -121,12 +121,13 @@ def _link(commands: Any) -> None:
         help="default: by the name of --out; else text on a terminal and jsonl in a pipe",
     )
     add("--out", type=Path, metavar="FILE", help="write here, not to standard output")
-    add("--threshold", type=_probability, metavar="P", help="the confidence that a link needs")
+    add("--threshold", type=probability, metavar="P", help="the confidence that a link needs")
     add("--mentions", **_MENTIONS)
     add("--unlinked", action="store_true", help="also give the names found that have no entity")
     add("--types", metavar="A,B", help="link only to these: person, organization, place, other")
     add("--ranker", **_RANKER)
     add("--corrections", **_CORRECTIONS)
+    add("--per-entity", action="store_true", help="write a row for each thing in each document")
     add("--explain", action="store_true", help="add what decided each link")
 
 
@@ -138,7 +139,7 @@ def _match(commands: Any) -> None:
     add(
         "--with",
         dest="context",
-        type=_names,
+        type=name_list,
         action="extend",
         default=[],
         metavar="A,B",
@@ -150,7 +151,7 @@ def _match(commands: Any) -> None:
         choices=["text", "csv", "tsv", "xlsx", "jsonl", "parquet"],
         help="default: by the name of --out, and else csv",
     )
-    add("--threshold", type=_probability, metavar="P", help="the confidence that a match needs")
+    add("--threshold", type=probability, metavar="P", help="the confidence that a match needs")
     add("--types", metavar="A,B", help="match only to entities of these types")
     add("--ranker", **_RANKER)
     add("--corrections", **_CORRECTIONS)
@@ -162,11 +163,11 @@ def _evaluate(commands: Any) -> None:
     add("--split", choices=["train", "dev", "test"], help="default: test, if there is one")
     add("--mentions", **_MENTIONS)
     add("--ranker", **_RANKER)
-    add("--threshold", type=_probability, metavar="P", help="the confidence that a link needs")
+    add("--threshold", type=probability, metavar="P", help="the confidence that a link needs")
     add("--corrections", **_CORRECTIONS)
     add(
         "--precision",
-        type=_probability,
+        type=probability,
         metavar="P",
         help="name the threshold that reaches this precision, and its recall",
     )
@@ -187,7 +188,7 @@ def _neighbors(commands: Any) -> None:
     add("name", metavar="NAME", help="a title, or a word; in lower case, a word if there is one")
     add("--as", dest="kind", choices=["entity", "word"], help="what NAME is")
     add("--among", choices=["entities", "words"], help="default: the kind that NAME is")
-    add("--count", type=_count, default=10, metavar="N", help="default: %(default)s")
+    add("--count", type=positive_count, default=10, metavar="N", help="default: %(default)s")
     add("--json", action="store_true", help="print one JSON list")
 
 
@@ -216,7 +217,7 @@ def _serve(commands: Any) -> None:
     add("--host", default="127.0.0.1", help="default: %(default)s")
     add(
         "--allow-host",
-        type=_names,
+        type=name_list,
         action="extend",
         default=[],
         metavar="A,B",
@@ -224,17 +225,23 @@ def _serve(commands: Any) -> None:
     )
     add(
         "--allow-origin",
-        type=_origin,
+        type=web_origin,
         action="append",
         default=[],
         metavar="URL",
         help="the address of an OpenRefine that is not at http://127.0.0.1:3333",
     )
-    add("--port", type=_port, default=8000, help="default: %(default)s")
+    add("--port", type=port_number, default=8000, help="default: %(default)s")
     add("--ranker", **_RANKER)
     add("--corrections", **_CORRECTIONS)
-    add("--workers", type=_count, default=1, metavar="N", help="processes; default: %(default)s")
-    add("--threshold", type=_probability, metavar="P", help="for requests that give none")
+    add(
+        "--workers",
+        type=positive_count,
+        default=1,
+        metavar="N",
+        help="processes; default: %(default)s",
+    )
+    add("--threshold", type=probability, metavar="P", help="for requests that give none")
 
 
 def serve(arguments: Namespace) -> None:
@@ -252,34 +259,3 @@ def serve(arguments: Namespace) -> None:
         workers=arguments.workers,
         threshold=arguments.threshold,
     )
-
-
-def _probability(text: str) -> float:
-    try:
-        if 0 <= float(text) <= 1:
-            return float(text)
-    except ValueError:
-        pass
-    raise ArgumentTypeError(f"{text!r} is not a number from 0 to 1")
-
-
-def _names(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",") if name.strip()]
-
-
-def _origin(text: str) -> str:
-    if not re.fullmatch(r"https?://[^/*\s]+/?", text):
-        raise ArgumentTypeError(f"{text!r} is not an address like http://localhost:3334")
-    return text.removesuffix("/").lower()
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
-    return int(text)
-
-
-def _port(text: str) -> int:
-    if not text.isdecimal() or int(text) > 65535:
-        raise ArgumentTypeError(f"{text!r} is not a port from 0 to 65535")
-    return int(text)

@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from wikined.app.link_input import Input, InputOptions, list_sources, read_inputs
 from wikined.app.link_output import Output, Piece, choose_format
@@ -38,6 +38,7 @@ class _Batch(NamedTuple):
 
     output: Piece
     linked: int
+    without_rows: int
     faults: list[InputError]
 
 
@@ -56,15 +57,21 @@ class _Faults:
 
     def passed(self, batches: Iterable[_Batch]) -> Iterator[Piece]:
         """The output of each batch, after its faults. Skipping everything is a failure."""
-        linked = 0
+        linked = without_rows = 0
         for batch in batches:
             for fault in batch.faults:
                 self.report(fault)
             linked += batch.linked
+            without_rows += batch.without_rows
             if batch.linked:
                 yield batch.output
         if self._count and not linked:
             raise InputError("nothing was linked, since all of the input was skipped")
+        if without_rows:
+            warn(
+                f"{without_rows:,} of {linked:,} documents have no mention, and so no row. "
+                "For a column of names, use `wikined match`"
+            )
         if self._count:
             warn(f"{linked:,} linked, {self._count:,} skipped")
 
@@ -73,22 +80,25 @@ def link(arguments: Namespace) -> None:
     """Link every document of the given files, in order."""
     output_format = choose_format(arguments.format, arguments.out, arguments.explain)
     sources = list_sources(arguments.files or [STANDARD_INPUT])
-    arguments.linker = LinkerSource.of(arguments)
-    options = _Options(**_values_for(_Options, arguments))
+    if arguments.per_entity and arguments.explain:
+        raise InputError("--explain is about single mentions, so it does not go with --per-entity")
+    options = _Options(
+        LinkerSource.of(arguments),
+        arguments.threshold,
+        arguments.mentions,
+        arguments.unlinked or arguments.per_entity,
+        arguments.types,
+        arguments.explain,
+    )
     # Refuse a bad model or type before waiting for input.
     options.linker.open().link("", [], types=options.types)
     files_read = [arguments.corrections, *(source.name for source in sources)]
     check_out(arguments.out, output_format, arguments.model, files_read)
     faults = _Faults(arguments.skip_bad)
-    inputs = read_inputs(
-        sources, InputOptions(**_values_for(InputOptions, arguments)), faults.report
-    )
-    output = Output.to(arguments.out, output_format, arguments.keep)
+    reading = InputOptions(*(getattr(arguments, field.name) for field in fields(InputOptions)))
+    inputs = read_inputs(sources, reading, faults.report)
+    output = Output.to(arguments.out, output_format, arguments.keep, arguments.per_entity)
     output.write(faults.passed(_link_all(options, output, inputs)))
-
-
-def _values_for(settings: type[_Options | InputOptions], arguments: Namespace) -> dict[str, Any]:
-    return {field.name: getattr(arguments, field.name) for field in fields(settings)}
 
 
 def _link_all(options: _Options, output: Output, inputs: Iterable[Input]) -> Iterator[_Batch]:
@@ -114,8 +124,9 @@ def _link_batch(options: _Options, output: Output, batch: list[Input]) -> _Batch
         unlinked=options.unlinked,
         types=options.types,
     )
-    results = map(partial(_linked, linker, options, output.has_candidates), visible, answers)
-    return _Batch(output.encode(results), len(visible), faults)
+    results = list(map(partial(_linked, linker, options, output.has_candidates), visible, answers))
+    without_rows = sum(not result.mentions for result in results) if output.omits_documents else 0
+    return _Batch(output.encode(results), len(visible), without_rows, faults)
 
 
 class _Visible(NamedTuple):

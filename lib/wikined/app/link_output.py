@@ -21,6 +21,7 @@ from wikined.app.link_rows import (
     print_delimited,
     write_parquet,
 )
+from wikined.app.link_things import thing_columns, thing_rows
 from wikined.app.tables import SEPARATORS, Row, as_json, write_rows
 from wikined.app.terminal import one_line, printable, styled, table
 from wikined.store.atomic import atomic_file
@@ -33,7 +34,7 @@ _FLAT_FORMATS = (*SEPARATORS, "xlsx")
 _REASONS_SHOWN = 5
 _GZIP_LEVEL = 6
 
-Piece = Any  # bytes, a table for Parquet, or rows for a workbook
+Piece = Any  # bytes, a table for Parquet, or rows for `write_rows`
 
 
 def choose_format(chosen: str | None, out: Path | None, explain: bool) -> str:
@@ -58,20 +59,28 @@ class Output:
     path: Path | None  # None is standard output
     format: str
     keep: list[str]
+    per_entity: bool
     on_terminal: bool
 
     @classmethod
-    def to(cls, path: Path | None, output_format: str, keep: list[str]) -> Self:
+    def to(cls, path: Path | None, output_format: str, keep: list[str], per_entity: bool) -> Self:
         """The output to a file, or else to standard output as it is now."""
-        return cls(path, output_format, keep, path is None and sys.stdout.isatty())
+        return cls(path, output_format, keep, per_entity, path is None and sys.stdout.isatty())
 
     @property
     def has_candidates(self) -> bool:
         """Whether the format has room for each mention's candidates."""
-        return self.format not in _FLAT_FORMATS
+        return self.format not in _FLAT_FORMATS and not self.per_entity
+
+    @property
+    def omits_documents(self) -> bool:
+        """Whether a document without mentions leaves no trace."""
+        return self.per_entity or self.format not in ("jsonl", "text")
 
     def encode(self, results: Iterable[Linked]) -> Piece:
         """A piece of the output."""
+        if self.per_entity:
+            return list(thing_rows(results, self.keep))
         if self.format == "parquet":
             return parquet_rows(results, self.keep)
         if self.format == "xlsx":
@@ -87,8 +96,9 @@ class Output:
 
     def write(self, pieces: Iterable[Piece]) -> None:
         """Write to standard output, or to a file that appears only once it is whole."""
-        if self.format == "xlsx":
-            write_rows(self.path, self.format, flat_columns(self.keep), chain.from_iterable(pieces))
+        if self.per_entity or self.format == "xlsx":
+            columns = (thing_columns if self.per_entity else flat_columns)(self.keep)
+            write_rows(self.path, self.format, columns, chain.from_iterable(pieces))
             return
         if self.path is None:
             self._write_bytes(pieces, sys.stdout.buffer)

@@ -1,7 +1,7 @@
 """The results of `wikined link` as a table with one row a mention: CSV, TSV, .xlsx or Parquet."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import is_dataclass
 from io import StringIO
 from pathlib import Path
@@ -38,7 +38,7 @@ def flat_row(mention: Mention) -> Row:
 
 def flat_columns(keep: list[str]) -> Columns:
     """Those of a table that has no room for candidates."""
-    kept = dict.fromkeys(_kept_columns(keep).values(), str)
+    kept = dict.fromkeys(kept_columns(keep).values(), str)
     return {"id": str} | _FLAT_COLUMNS | kept | {SUGGESTED: str}
 
 
@@ -95,17 +95,23 @@ def _schema(keep: list[str]) -> Any:
         columns.append((name, kind))
         if name == "candidates":  # where the first release has it
             columns.append(("explanation", arrow_type(Explanation)))
-    return pa.schema(columns + [(name, pa.string()) for name in _kept_columns(keep).values()])
+    return pa.schema(columns + [(name, pa.string()) for name in kept_columns(keep).values()])
 
 
-def _kept_columns(keep: list[str]) -> dict[str, str]:
-    return carried_names(keep, _OWN_COLUMNS)
+def kept_columns(keep: list[str], taken: Collection[str] = _OWN_COLUMNS) -> dict[str, str]:
+    """The output's column for each field of `--keep`."""
+    return carried_names(keep, taken)
 
 
 def mention_rows(results: Iterable[Linked], keep: list[str]) -> Iterator[Row]:
-    """The id and the kept fields are strings, since their types may differ between records."""
-    columns = _kept_columns(keep)
+    """Each mention with the cells of its document."""
+    columns = kept_columns(keep)
     for result in results:
-        shared = {column: as_string(result.kept.get(name)) for name, column in columns.items()}
-        shared["id"] = str(result.id)
+        shared = document_cells(result, columns)
         yield from (mention | shared for mention in result.mentions)
+
+
+def document_cells(result: Linked, columns: dict[str, str]) -> Row:
+    """The id and the kept fields are strings, since their types may differ between records."""
+    kept = {column: as_string(result.kept.get(name)) for name, column in columns.items()}
+    return kept | {"id": str(result.id)}
