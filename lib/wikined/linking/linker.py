@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple, SupportsFloat
+from typing import NamedTuple, SupportsFloat
 
-from wikined.linking.backend import ENTITY_FIELDS
+from wikined.linking.backend import ENTITY_FIELDS, Backend
 from wikined.linking.choices import Ranked, scaled
 from wikined.linking.corrections import Corrections
 from wikined.linking.documents import Document, Span
@@ -68,7 +68,7 @@ class Linker:
             corrections=table and table.absolute(),
         )
         self._engine = open_model(Path(model), ranker)
-        backends = [engine.backend for engine in self._engine.engines]
+        backends = backends_of(self)
         self._base = backends[-1]  # the wiki's, if there is one
         self._type_names = [*dict.fromkeys(name for back in backends for name in back.type_names)]
         self._corrections = table and Corrections(table, backends)
@@ -260,17 +260,9 @@ def explain_spans(
     return [explained[places[span]] for span in asked]
 
 
-def type_names(linker: Linker) -> list[str]:
-    """The types that its entities have."""
-    return linker._type_names
-
-
-def describe_entity(linker: Linker, key: str) -> dict[str, Any] | None:
-    """The `ENTITY_FIELDS` of the entity with this id or title, if there is one."""
-    for engine in linker._engine.engines:
-        if (entity := engine.backend.find_entity(key)) >= 0:
-            return engine.backend.describe(entity)
-    return None
+def backends_of(linker: Linker) -> list[Backend]:
+    """Those of its catalogue and its wiki, which describe their entities."""
+    return [engine.backend for engine in linker._engine.engines]
 
 
 def _document(given: Given, found: Found) -> Document:

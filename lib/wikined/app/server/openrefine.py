@@ -18,9 +18,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from wikined import __version__
 from wikined.app.server.limits import MAX_NAME_CHARACTERS
-from wikined.app.server.reconciler import Reconciler, ReconciliationQuery, as_type
+from wikined.app.server.reconciler import Reconciler, ReconciliationQuery
 from wikined.app.server.served import ServedModel
-from wikined.linking.linker import type_names
 from wikined.store.errors import InputError
 
 _PATH = "/reconcile"
@@ -50,7 +49,7 @@ def add_reconciliation(app: FastAPI, served: ServedModel, origins: Sequence[str]
     @get(_PATH)
     def manifest_or_results(request: Request, queries: str | None = None) -> dict[str, Any]:
         if queries is None:
-            return _manifest(served, str(request.base_url).removesuffix("/") + _PATH)
+            return _manifest(served, reconciler.types, str(request.base_url).rstrip("/") + _PATH)
         return reconciler.reconcile(_batch(queries))
 
     @app.post(_PATH, include_in_schema=False)
@@ -80,7 +79,7 @@ def _batch(queries: str) -> dict[str, ReconciliationQuery]:
         raise InputError(f"{place:.200}: {fault['msg']}") from None
 
 
-def _manifest(served: ServedModel, address: str) -> dict[str, Any]:
+def _manifest(served: ServedModel, types: list[dict[str, Any]], address: str) -> dict[str, Any]:
     entity = f"{address}/preview?id="
     sources = [served.facts.wiki or "wiki"] if served.wiki else []
     sources += ["catalogue"] if served.entries else []
@@ -90,7 +89,7 @@ def _manifest(served: ServedModel, address: str) -> dict[str, Any]:
         "serviceVersion": __version__,
         "identifierSpace": entity,
         "schemaSpace": "https://schema.org/Thing",
-        "defaultTypes": list(map(as_type, type_names(served.linker))),
+        "defaultTypes": types,
         "view": {"url": entity + "{{id}}"},
         "preview": {"url": entity + "{{id}}", "width": 400, "height": 160},
         "suggest": {"entity": {"service_url": address, "service_path": "/suggest/entity"}},

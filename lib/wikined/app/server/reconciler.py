@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from wikined.app.server.limits import MAX_RESULTS, check_documents
 from wikined.app.server.served import ServedModel
-from wikined.linking.linker import describe_entity
+from wikined.linking.linker import backends_of
 from wikined.linking.matching import MATCH_THRESHOLD
 from wikined.store.errors import InputError
 
@@ -60,6 +60,9 @@ class Reconciler:
 
     def __init__(self, served: ServedModel) -> None:
         self._served, self._linker = served, served.linker
+        self._backends = backends_of(served.linker)
+        names = (name for backend in self._backends for name in backend.type_names)
+        self.types = list(map(_as_type, dict.fromkeys(names)))
 
     def reconcile(self, queries: dict[str, ReconciliationQuery]) -> dict[str, Fields]:
         """The result of each query. Those that ask for the same types are matched together."""
@@ -106,7 +109,9 @@ class Reconciler:
     def entity(self, identifier: str) -> Fields | None:
         """What the model tells of an entity."""
         with suppress(InputError):  # a title that several rows share identifies none
-            return describe_entity(self._linker, identifier)
+            for backend in self._backends:
+                if (entity := backend.find_entity(identifier)) >= 0:
+                    return backend.describe(entity)
         return None
 
     def _entries_starting(self, prefix: str, count: int) -> list[str]:
@@ -122,7 +127,7 @@ class Reconciler:
         return sorted((entries.title(row).casefold(), entries.key(row)) for row in rows)
 
 
-def as_type(name: str) -> Fields:
+def _as_type(name: str) -> Fields:
     """A type, whose identifier is its name."""
     return {"id": name, "name": name}
 
@@ -131,4 +136,4 @@ def _listed(entity: Fields, types_key: str) -> Fields:
     listed = {"id": entity["entity_id"] or entity["entity"], "name": entity["entity"]}
     if entity["description"]:
         listed["description"] = entity["description"]
-    return listed | {types_key: [as_type(entity["type"])] if entity["type"] else []}
+    return listed | {types_key: [_as_type(entity["type"])] if entity["type"] else []}
