@@ -4,14 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from wikined.linking.backend import Finder
-from wikined.linking.catalogue.backend import RANKER_PART, CatalogueBackend
+from wikined.linking.catalogue.backend import RANKER_PART, RECIPE, CatalogueBackend
 from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.catalogue.entries import has_entries
+from wikined.linking.catalogue.features import FEATURES as CATALOGUE_FEATURES
 from wikined.linking.catalogue.finder import CatalogueFinder
 from wikined.linking.combine import CatalogueOverWiki
 from wikined.linking.engine import Engine
-from wikined.linking.old_formats import recipes
-from wikined.linking.old_formats.catalogue_2 import index_of_format_2
+from wikined.linking.old_formats import catalogue_2, recipes
 from wikined.linking.old_formats.finder_1 import LinkProbabilityFinder
 from wikined.linking.overrides import labelled_names
 from wikined.linking.ranking.ranker import DEFAULT_RANKER, Ranker, check_ranker_name, ranker_part
@@ -24,6 +24,7 @@ from wikined.store.parts import Part, has_part, open_part
 _FEATURE_SETS = recipes.FEATURE_SETS | {
     recipe.features: FEATURES for recipe in WIKI_RECIPES.values()
 }
+_CATALOGUE_FEATURE_SETS = catalogue_2.FEATURE_SETS | {RECIPE.features: CATALOGUE_FEATURES}
 _FINDERS: dict[str, Callable[[WikiBackend, str], Finder]] = {
     "learnt": LearntFinder,
     "link probability": LinkProbabilityFinder,
@@ -63,5 +64,7 @@ def recipe_of(ranker: Part) -> Recipe:
 
 def _open_catalogue(model: Path) -> Engine[CatalogueBackend]:
     part = open_part(model, RANKER_PART)
-    backend = CatalogueBackend(Catalogue(model, index_of_format_2(model)), recipe_of(part))
+    catalogue, recipe = Catalogue(model, catalogue_2.index_of(model)), recipe_of(part)
+    features = recipe.pick("features", _CATALOGUE_FEATURE_SETS)
+    backend = CatalogueBackend(catalogue, recipe, features, catalogue_2.caution_of(part))
     return Engine(backend, CatalogueFinder(backend), Ranker(part, backend))

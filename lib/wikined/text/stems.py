@@ -8,7 +8,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from wikined.store.arrays import Array
+from wikined.store.arrays import Array, offsets_of
+from wikined.text.characters import to_codes
 from wikined.text.hashing import hash_strings
 from wikined.text.surfaces import EXACT, LOOSE
 
@@ -54,8 +55,17 @@ def bag_hashes(hashes: Array, starts: Array, ends: Array) -> Array:
     return np.asarray(sums[ends] - sums[starts])
 
 
-def trigrams(codes: Array) -> tuple[Array, Array]:
-    """For words between single spaces: where each trigram of a word starts, and its 32-bit hash."""
+def grams(words: Sequence[str]) -> tuple[Array, Array]:
+    """Each trigram of these words, and each word as a whole: the word's place, and a 32-bit hash.
+
+    The hash is odd for a whole word, and even for a trigram.
+    """
+    codes = to_codes(f" {' '.join(words)} ")
     places = np.flatnonzero(codes[1:-1] != ord(" "))
     first, second, third = (codes[places + step].astype(np.uint64) for step in range(3))
-    return places, mixed(first << np.uint64(42) | second << np.uint64(21) | third) >> np.uint64(32)
+    trigrams = mixed(first << np.uint64(42) | second << np.uint64(21) | third) >> np.uint64(33)
+    wholes = mixed(hash_strings(EXACT, words)) >> np.uint64(32) | np.uint64(1)
+    owners = offsets_of([len(word) + 1 for word in words]).searchsorted(places, "right") - 1
+    owners = np.append(owners, np.arange(len(words)))
+    order = np.argsort(owners, kind="stable")
+    return owners[order], np.append(trigrams << np.uint64(1), wholes)[order]

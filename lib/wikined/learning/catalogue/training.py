@@ -9,8 +9,8 @@ import numpy as np
 
 from wikined.learning.boosting import fit_spans
 from wikined.learning.catalogue.labels import marked_words
-from wikined.learning.catalogue.own_examples import own_examples
-from wikined.learning.feature_table import read_features, write_features
+from wikined.learning.catalogue.own_examples import from_aliases, from_titles
+from wikined.learning.feature_table import FeatureTable, read_features, write_features
 from wikined.learning.rank_params import RankParams
 from wikined.learning.reader import Example, ExampleReader
 from wikined.learning.training import fit_ranker, untrained
@@ -18,12 +18,16 @@ from wikined.linking.catalogue import finder
 from wikined.linking.catalogue.backend import RANKER_PART, CatalogueBackend
 from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.catalogue.entries import has_entries
+from wikined.linking.catalogue.features import FEATURES, SoftmaxFromMatch
 from wikined.linking.catalogue.same_names import same_names
 from wikined.linking.catalogue.span_features import span_features
 from wikined.linking.catalogue.spans import propose
 from wikined.linking.catalogue.tallies import FOLDS
+from wikined.linking.catalogue.untrained import LEAST_CAUTION
 from wikined.linking.catalogue.words import TextWords
 from wikined.linking.documents import Document
+from wikined.linking.linker import DEFAULT_THRESHOLD
+from wikined.linking.ranking.ranker import winner_rows
 from wikined.linking.recipe import Recipe
 from wikined.linking.text import Text
 from wikined.store.parts import copy_part, open_part, write_part
@@ -33,6 +37,12 @@ FEWEST_EXAMPLES = 100
 _FEWEST_GOLD_LABELS = 25  # the rest of them may teach the confidence, or say "none"
 _LABELS_THAT_SUFFICE = 1000
 _LEAST_MARKED_SHARE = 0.3  # of the names that the rules find
+_LEAST_FOUND_SHARE = 0.5  # of the hidden aliases, that must have their row among their candidates
+_MOST_FALSE_LINKS = 0.1  # of the hidden rows, whose names may still be linked to a sibling
+_CAUTIONS = [LEAST_CAUTION + step / 2 for step in range(11)]
+_LINKING = np.log(DEFAULT_THRESHOLD / (1 - DEFAULT_THRESHOLD))
+
+_Reader = ExampleReader[CatalogueBackend]
 
 
 def train_catalogue(
@@ -57,20 +67,21 @@ def train_catalogue(
 
     reader = ExampleReader(_hiding, model, recipe)
     _train_finder(reader.backend, documents)
-    examples = own_examples(reader.backend.catalogue) if labels < _LABELS_THAT_SUFFICE else []
+    aliases = from_aliases(reader.backend.catalogue) if labels < _LABELS_THAT_SUFFICE else []
     if has_labels and any(document.split == "dev" for document in documents):
         # Real mentions tell best how often a link is right.
-        examples = [example for example in examples if example.split == "train"]
-    examples += map(_example, count(), documents)
-    write_features(work / "features.parquet", reader, examples)
-    table = read_features(work / "features.parquet")
+        aliases = [alias for alias in aliases if alias.split == "train"]
+    examples = [*aliases, *map(_example, count(), documents)]
+    table = _features(reader, examples, work)
     gold = np.count_nonzero(table.is_gold[table.in_split(examples, "train")])
-    learns = gold >= (_FEWEST_GOLD_LABELS if has_labels else FEWEST_EXAMPLES)
-    if learns:
-        trained = fit_ranker(reader, examples, table, params)
+    # Aliases that are unlike their titles, such as part numbers, say nothing about near misses.
+    fewest = max(FEWEST_EXAMPLES, _LEAST_FOUND_SHARE * sum(a.split == "train" for a in aliases))
+    if gold >= (_FEWEST_GOLD_LABELS if has_labels else fewest):
+        trained, caution = fit_ranker(reader, examples, table, params), LEAST_CAUTION
     else:
-        trained = untrained(reader.backend.features.of_set(recipe.features))
-    facts = trained.facts(recipe) | {"calibrated": bool(learns), "labelled": has_labels}
+        trained, caution = untrained(FEATURES.of_set(recipe.features)), _caution(reader, work)
+    facts = trained.facts(recipe) | {"caution": caution or LEAST_CAUTION, "labelled": has_labels}
+    facts["calibrated"] = caution is not None
     with write_part(model, RANKER_PART, _MADE_FROM, facts) as folder:
         trained.save(folder)
 
@@ -79,6 +90,27 @@ def _example(number: int, document: Document) -> Example:
     """Every other review teaches the confidence, the only place where "none of them" counts."""
     example = Example(**vars(document), fold=number % FOLDS if document.split == "train" else None)
     return replace(example, split="dev") if document.shown and number % 2 else example
+
+
+def _features(reader: _Reader, examples: list[Example], work: Path) -> FeatureTable:
+    write_features(work / "features.parquet", reader, examples)
+    return read_features(work / "features.parquet")
+
+
+def _caution(reader: _Reader, work: Path) -> float | None:
+    """The least caution with which few hidden rows are taken for a sibling; None for few rows."""
+    if len(reader.backend.catalogue.entries) < FEWEST_EXAMPLES:
+        return None
+    examples = from_titles(reader.backend.catalogue)
+    if not len((table := _features(reader, examples, work)).rows):
+        return LEAST_CAUTION
+    scores = reader.backend.loss.initial_scores(table.rows, table.columns)
+    winners = winner_rows(table.groups, table.rows, scores)
+    for caution in _CAUTIONS:
+        log_odds = SoftmaxFromMatch(caution).initial_confidence(winners, table.columns)
+        if np.count_nonzero(log_odds >= _LINKING) <= _MOST_FALSE_LINKS * len(examples):
+            break
+    return caution
 
 
 def _learnt_from_labels(model: Path) -> bool:
@@ -90,7 +122,7 @@ def _hiding(model: Path, recipe: Recipe, unseen: bool, fold: int | None) -> Cata
     """A mention that is `unseen` is one of the catalogue's own, and its fold is one of rows."""
     catalogue = Catalogue(model)
     view = catalogue.without_rows(fold) if unseen else catalogue.without_labels(fold)
-    return CatalogueBackend(view, recipe, unseen)
+    return CatalogueBackend(view, recipe, FEATURES, LEAST_CAUTION, unseen)
 
 
 def _train_finder(backend: CatalogueBackend, documents: list[Document]) -> None:

@@ -9,13 +9,14 @@ from wikined.linking.backend import ENTITY_FIELDS
 from wikined.linking.catalogue.batch import CatalogueBatch
 from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.catalogue.context import Surroundings, description_direction
-from wikined.linking.catalogue.features import FEATURES, SoftmaxFromMatch
+from wikined.linking.catalogue.features import SoftmaxFromMatch
 from wikined.linking.catalogue.keys import person_keys
 from wikined.linking.catalogue.levels import personal_names
 from wikined.linking.catalogue.matches import match
 from wikined.linking.catalogue.names import Kind
 from wikined.linking.catalogue.same_names import same_names
 from wikined.linking.documents import Document, Span
+from wikined.linking.ranking.features import Features
 from wikined.linking.ranking.losses import Loss
 from wikined.linking.recipe import Recipe
 from wikined.linking.results import Pulls
@@ -44,15 +45,21 @@ _CHARACTERS_PER_MENTION = 50  # what a mention costs beside its text
 class CatalogueBackend:
     """A model's catalogue. `linking.backend.Backend` describes the methods.
 
-    With `unseen`, training hides the alias that a mention spells.
+    `caution` is the loss's. With `unseen`, training hides the alias that a mention spells.
     """
 
     vocabulary = None
 
-    def __init__(self, catalogue: Catalogue, recipe: Recipe, unseen: bool = False) -> None:
-        self.catalogue = catalogue
-        self.features = recipe.pick("features", {RECIPE.features: FEATURES})
-        self.loss: Loss = recipe.pick("loss", {RECIPE.loss: SoftmaxFromMatch()})
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        recipe: Recipe,
+        features: Features,
+        caution: float,
+        unseen: bool = False,
+    ) -> None:
+        self.catalogue, self.features = catalogue, features
+        self.loss: Loss = recipe.pick("loss", {RECIPE.loss: SoftmaxFromMatch(caution)})
         self.type_names = tuple(catalogue.entries.type_names)
         rule = recipe.pick("candidates", {RECIPE.candidates: match})
         search = partial(rule, catalogue, recipe.max_candidates, unseen)

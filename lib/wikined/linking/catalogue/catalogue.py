@@ -72,7 +72,7 @@ class Catalogue:
 
     def term_weights(self, stems: Sequence[str]) -> Array:
         """How much each term tells about a name. One that no name has counts as the rarest."""
-        return rarity(np.maximum(self.respeller.bearers(stems), 1), len(self.entries))
+        return rarity(np.maximum(self.respeller.bearers(stems), 1), len(self.entries)) ** 2
 
     def description_weights(self, word_ids: Array) -> Array:
         """How much each word of a description tells about its entry, from 0 to 1."""

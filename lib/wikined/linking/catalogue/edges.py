@@ -4,7 +4,14 @@ import re
 
 from wikined.kb.stored import rows_of
 from wikined.linking.catalogue.entry_names import WordClass
-from wikined.linking.catalogue.names import LEADING_SIGN, TRAILING_SIGN, Kind, Name, is_unspaced
+from wikined.linking.catalogue.names import (
+    LEADING_SIGN,
+    TRAILING_SIGN,
+    Kind,
+    Name,
+    is_unspaced,
+    without_qualifier,
+)
 from wikined.linking.catalogue.words import TextWords
 from wikined.linking.documents import Span
 from wikined.store.arrays import Array
@@ -25,6 +32,7 @@ _TITLE = re.compile(
     r"|(?:sept|nov|dec)ember|october"
 )
 _ROLE = re.compile(r"\w{3,}(?:[eo]r|ist|man|ant|ect|yst|ive)s?|boss|team")
+_EDITIONS = frozenset(("pro", "max", "mini", "ultra", "lite", "xl"))
 _GREEK = frozenset(GREEK_LETTERS.values())
 
 
@@ -46,7 +54,7 @@ def closed(text: str, end: int, name: str) -> int:
 
 def is_negated(words: TextWords, first: int) -> bool:
     """As in "non-Hodgkin"."""
-    return first > 0 and words.spelt[first - 1] == "non" and words.gaps[first] <= typography.HYPHEN
+    return words.gaps[first] <= typography.HYPHEN and words.spelt[first - 1] in ("non", "anti")
 
 
 def is_in_code(words: TextWords, first: int, last: int, mention: Name) -> bool:
@@ -64,7 +72,8 @@ def is_in_code(words: TextWords, first: int, last: int, mention: Name) -> bool:
         elif gap == ".":  # unless a space is missing after a sentence
             is_part = words.shapes[max(inner, outer)] != typography.CAPITALISED
         else:
-            is_short_number = edge.isdigit() and len(edge) <= 3
+            is_port = gap == ":" and mention.written.count(".") == 3
+            is_short_number = edge.isdigit() and len(edge) <= 3 and not is_port
             is_part = gap == "_" or (joins_numbers and is_short_number and gap in (",", ":", "/"))
         if is_part:
             return True
@@ -74,6 +83,13 @@ def is_in_code(words: TextWords, first: int, last: int, mention: Name) -> bool:
 def is_in_longer_name(words: TextWords, first: int, last: int, name: int, kind: Kind) -> bool:
     """As in "Starhollow III", "Tab 5 Pro", "Siemens GmbH" and "Harrison Ford"."""
     after = last + 1
+    if kind != Kind.TERM and (
+        _is_hyphenated(words, first, first - 1) or _is_hyphenated(words, after, after)
+    ):
+        return True
+    given = words.catalogue.names.written[name]
+    if words.gaps[after] == typography.OPENING_BRACKET and without_qualifier(given) != given:
+        return words.gap(after) == " ("  # another qualifier
     if after < len(words.spelt) and words.gap(after) in (" ", "\u00a0", ", "):
         is_legal_form = words.spelt[after] in CLEAR_LEGAL_FORMS and words.has_capital[after]
         if (is_legal_form and kind != Kind.TERM) or (
@@ -87,9 +103,18 @@ def is_in_longer_name(words: TextWords, first: int, last: int, name: int, kind: 
     return follows_name(words, first) and not _describes(words, first - 1, name)
 
 
+def _is_hyphenated(words: TextWords, gap: int, other: int) -> bool:
+    """As in "Weber-Smith", but not "Ex-Qantas"."""
+    if words.gaps[gap] != typography.HYPHEN or words.shapes[other] != typography.CAPITALISED:
+        return False
+    return bool(words.is_proper[other] or words.classes[other] == WordClass.UNKNOWN)
+
+
 def follows_name(words: TextWords, place: int) -> bool:
     """Whether a word directly follows what may be a given name."""
     before = place - 1
+    if before >= 0 and words.shapes[before] == typography.INITIAL and words.gap(place) == ". ":
+        return True
     if before < 0 or words.gap(place) != " " or words.shapes[before] != typography.CAPITALISED:
         return False
     if words.is_proper[before]:
@@ -117,7 +142,8 @@ def _goes_on(words: TextWords, last: int, name: int, kind: Kind) -> bool:
         return False
     if words.telling_capitals[after] and catalogue.language.is_english:
         return not _is_role(words, after) and not _describes(words, after, name)
-    # "pro" is a part of other names here, and no word that a sentence goes on with.
+    if word in _EDITIONS:
+        return True
     is_numbered = words.spelt[last][-1].isdigit() and words.classes[after] < WordClass.VERB
     return bool(is_numbered and _is_among(catalogue.index.after_number, words, after))
 

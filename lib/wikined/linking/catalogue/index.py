@@ -7,14 +7,23 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from wikined.kb.stored import HashIndex, Strings, rows_of
-from wikined.linking.catalogue.entry_names import StoredLists
+from wikined.linking.catalogue.entry_names import StoredLists, rarity
 from wikined.linking.catalogue.names import Kind
 from wikined.store.arrays import Array, offsets_of, open_array
 from wikined.store.remembered import CACHED_ENTITIES
 
 INDEX = "index"  # its folder, and the fact with its version, in the part `names`
 # Any change to the terms, keys or trigrams of a name needs a new version.
-INDEX_VERSION = 1
+INDEX_VERSION = 2
+USUALLY_TELLING = 0.4  # what is expected of a term that few names have
+
+_WORD_GRAM = 4
+
+
+def gram_squares(hashes: Array, bearers: Array, total: int) -> Array:
+    """The square of each gram's weight. A rare one counts more, and so does a whole word."""
+    is_word = (hashes & np.uint64(1)) > 0
+    return np.asarray(rarity(np.maximum(bearers, 1), total) ** 2 * np.where(is_word, _WORD_GRAM, 1))
 
 
 class Postings(NamedTuple):
@@ -71,6 +80,7 @@ class NameIndex:
 
         self.term = lru_cache(CACHED_ENTITIES)(Strings(folder / "terms").__getitem__)
         self.entries_with_term = open_array(folder / "entries_with_term.npy")
+        self.telling = open_array(folder / "telling.npy")
         self.by_term, self.by_variant, self.by_root, self.proper_nouns = (
             HashIndex.open(folder / name) for name in ("by_term", "variants", "roots", "proper")
         )

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from wikined.kb.stored import HashIndex, Strings
-from wikined.linking.catalogue.entry_names import StoredLists, rarity
-from wikined.linking.catalogue.index import Postings
+from wikined.linking.catalogue.entry_names import StoredLists
+from wikined.linking.catalogue.index import USUALLY_TELLING, Postings, gram_squares
 from wikined.linking.catalogue.keys import person_keys, phrase_keys
 from wikined.linking.catalogue.levels import personal_names
 from wikined.linking.catalogue.names import (
@@ -21,10 +21,9 @@ from wikined.linking.catalogue.names import (
 )
 from wikined.linking.catalogue.respelling import SHORTEST_ROOT
 from wikined.store.arrays import Array, offsets_of
-from wikined.text.characters import to_codes
 from wikined.text.conventions import transcribed, without_british_spelling
 from wikined.text.hashing import hash_strings
-from wikined.text.stems import trigrams
+from wikined.text.stems import bag_hashes, grams, stem_hashes
 from wikined.text.surfaces import EXACT
 
 _NAMES_PER_BATCH = 50_000
@@ -78,6 +77,7 @@ def write_index(
         "trigram_norms": trigram_norms,
         "before_number": np.unique(hash_strings(EXACT, list(before_number))),
         "after_number": np.unique(hash_strings(EXACT, list(after_number))),
+        "telling": _telling(of_names, entries, list(ids)),
         "entries_with_term": np.bincount(borne & 0xFFFFFFFF, minlength=len(ids)).astype(np.int32),
     }.items():
         np.save(folder / f"{file}.npy", values)
@@ -125,13 +125,32 @@ def _keys(names: list[Name], numbers: Array, kinds: Array, is_english: bool) -> 
     return np.concatenate(keys), np.array(owners + owners + persons, np.int32)
 
 
+def _telling(terms_of_names: StoredLists, entries: Array, terms: list[str]) -> Array:
+    """For each term, how often it is all that tells a name from another entry's.
+
+    That is often so for "Pro" and "Women's", and seldom for "season", which every sibling has.
+    """
+    offsets, items = terms_of_names
+    hashes, sizes = stem_hashes(terms)[items], np.diff(offsets)
+    bags = bag_hashes(hashes, offsets[:-1], offsets[1:])
+    rests = np.repeat(bags, sizes) - hashes
+    distinct, groups = np.unique(np.append(rests, bags), return_inverse=True)
+    owners = np.append(np.repeat(entries, sizes), entries)
+    lowest, highest = np.full(len(distinct), len(entries)), np.full(len(distinct), -1)
+    np.minimum.at(lowest, groups, owners)
+    np.maximum.at(highest, groups, owners)
+    tells = (lowest < highest)[groups[: len(items)]] & (hashes != 0)
+    uses = np.bincount(items, minlength=len(terms))
+    return np.asarray((np.bincount(items, tells, len(terms)) + USUALLY_TELLING) / (uses + 1), "f4")
+
+
 def _index_trigrams(terms_of_names: StoredLists, terms: list[str]) -> tuple[Postings, Array]:
     """The names of each trigram, and the length of each name's vector of their rarities."""
-    places, hashes = trigrams(to_codes(f" {' '.join(terms)} "))
-    starts = offsets_of([len(term) + 1 for term in terms])
-    uses, grams = StoredLists(places.searchsorted(starts), hashes).joined(terms_of_names.items)
+    owners, hashes = grams(terms)
+    of_terms = StoredLists(owners.searchsorted(np.arange(len(terms) + 1)), hashes)
+    uses, hashes = of_terms.joined(terms_of_names.items)
     sizes = np.diff(terms_of_names.offsets)
-    postings = Postings.build(grams, np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)[uses])
+    postings = Postings.build(hashes, np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)[uses])
     bearers = np.diff(postings.names.offsets)
-    squares = np.repeat(rarity(bearers, len(sizes)) ** 2, bearers)
+    squares = np.repeat(gram_squares(postings.keys, bearers, len(sizes)), bearers)
     return postings, np.sqrt(np.bincount(postings.names.items, squares, len(sizes)), dtype="f4")

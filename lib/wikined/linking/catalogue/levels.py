@@ -8,6 +8,7 @@ from wikined.linking.catalogue.names import (
     DIRECTION,
     FILLER,
     HYPHEN,
+    LEGAL_FORM,
     NEGATIONS,
     NUMBER,
     SIGN,
@@ -20,7 +21,6 @@ from wikined.linking.catalogue.names import (
 from wikined.text.surfaces import cased_key
 
 _MOST_PERSONAL_WORDS = 5
-_GENERATIONS = ("jr", "sr", "2", "3", "4")
 
 
 class Level(IntEnum):
@@ -44,7 +44,7 @@ def level_of(mention: Name, name: Name, kind: Kind, is_english: bool) -> Level:
     if _have_same_words(mention, name):
         return Level.WORDS
     short = read_name(without_qualifier(name.written), is_english)
-    if kind == Kind.COMPANY:
+    if kind == Kind.COMPANY or (kind == Kind.THING and mention.roles[-1:] == (LEGAL_FORM,)):
         (mention, said), (short, given) = mention.without_legal_form(), short.without_legal_form()
         if said and given and said.isdisjoint(given):
             return Level.NEAR
@@ -56,8 +56,10 @@ def personal_names(name: Name) -> list[str]:
     """A person's given names and then the family's, even if that stands first with a comma."""
     parts: list[str] = []
     comma = 0
-    for word, joint in zip(name.words, name.joints, strict=True):
-        if joint == COMMA and word not in _GENERATIONS:
+    for word, role, joint in zip(name.words, name.roles, name.joints, strict=True):
+        if role == SIGN and parts:  # "Jr."
+            continue
+        if joint == COMMA:
             comma = len(parts)
         if joint <= HYPHEN and len(word) > 1 and parts and len(parts[-1]) > 1:
             parts[-1] += word
@@ -68,6 +70,8 @@ def personal_names(name: Name) -> list[str]:
 
 def _as_person(mention: Name, name: Name) -> Level:
     said, given = personal_names(mention), personal_names(name)
+    if mention.with_role(SIGN) != name.with_role(SIGN):
+        return Level.NEAR
     if said == given:
         return Level.WORDS
     if not all(1 < len(parts) <= _MOST_PERSONAL_WORDS for parts in (said, given)):

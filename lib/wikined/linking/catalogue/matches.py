@@ -3,13 +3,17 @@
 from itertools import chain
 
 import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import JaroWinkler
 
-from wikined.linking.catalogue.alignment import Aligned, Lexicon, align
+from wikined.linking.catalogue.alignment import Aligned, align
 from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.catalogue.entry_names import Source
+from wikined.linking.catalogue.index import USUALLY_TELLING
 from wikined.linking.catalogue.levels import Level
 from wikined.linking.catalogue.names import MOST_TERMS, Kind, Name
 from wikined.linking.catalogue.nearest import nearest_names
+from wikined.linking.catalogue.pairing import Lexicon
 from wikined.linking.catalogue.same_names import Sameness, changes_given_name, same_names
 from wikined.linking.ranking.groups import Groups
 from wikined.linking.text import Text
@@ -17,17 +21,32 @@ from wikined.store.arrays import Array, offsets_of
 from wikined.store.batches import batched
 from wikined.store.lists import Lists
 from wikined.text.characters import Texts
+from wikined.text.hashing import hash_strings
 from wikined.text.stems import bag_hashes, stem_hashes
+from wikined.text.surfaces import EXACT
 
 _MENTIONS_AT_ONCE = 250
 RIVALRY = 0.15  # how far a rival's similarity may lie below the best
 _DISAGREEMENT = 0.2  # what it takes from the similarity, when names are put in order
 
 MATCH = np.dtype(
-    [(name, np.int32) for name in ("entry", "name", "level", "source", "name_terms")]
+    [
+        (name, np.int32)
+        for name in ("entry", "name", "level", "source", "mention_terms", "name_terms")
+    ]
     + [(name, np.float32) for name in Aligned._fields[:-1]]
     + [(name, np.float32) for name in ("similarity", "title_similarity", "trigram_cosine", "slips")]
-    + [(name, np.float32) for name in ("covered_by_any", "left_to_rival", "near_names", "labels")]
+    + [
+        (name, np.float32)
+        for name in (
+            "covered_by_any",
+            "left_to_rival",
+            "near_names",
+            "siblings",
+            "labels",
+            "jaro_winkler",
+        )
+    ]
 )
 
 
@@ -41,6 +60,11 @@ def match(catalogue: Catalogue, limit: int, unseen: bool, surfaces: list[str]) -
         mentions = same_names(catalogue, some)
         owners, matches, paired = _compare(catalogue, mentions, unseen)
         owners, matches = _by_entry(catalogue, mentions, owners, matches, paired, limit)
+        said = [some[owner] for owner in owners.tolist()]
+        given = list(map(catalogue.names.written.__getitem__, matches["name"].tolist()))
+        matches["jaro_winkler"] = process.cpdist(
+            said, given, scorer=JaroWinkler.similarity, processor=str.lower
+        )
         matches["labels"] = catalogue.label_counts(
             matches["entry"], bags_of(catalogue, some)[owners]
         )
@@ -80,6 +104,7 @@ def _compare(
     aligned = _aligned(catalogue, respelt, owners, matches["name"])
     for field in Aligned._fields[:-1]:
         matches[field] = getattr(aligned, field)
+    matches["mention_terms"] = np.array([len(mention.stems) for mention in respelt])[owners]
     matches["slips"] = np.array([len(mention.slips) for mention in mentions])[owners]
     is_near = matches["level"] == Level.NEAR
     is_person = catalogue.index.kinds[matches["entry"]] == Kind.PERSON
@@ -88,6 +113,7 @@ def _compare(
     # All alike and still no match: as "Williams" and "William" are, which have one stem.
     is_other |= (aligned.mention_covered + aligned.name_covered == 2) & (aligned.is_reordered == 0)
     matches["disagrees"] = is_near & ((aligned.disagrees > 0) | (is_person & is_other))
+    matches["is_reordered"] *= ~is_person  # lists of people often turn them round
     similarity = 0.4 * matches["trigram_cosine"] + 0.35 * aligned.mention_covered
     matches["similarity"] = np.where(is_near, similarity + 0.25 * aligned.name_covered, 1)
     return owners, matches, aligned.paired_terms.astype(np.int64)
@@ -106,13 +132,15 @@ def _aligned(catalogue: Catalogue, mentions: list[Name], owners: Array, names: A
     ]
     terms = list(numbers)
     weights, are_real = catalogue.term_weights(terms), language.are_common(terms)
+    known = index.by_term.get_many(hash_strings(EXACT, terms))
+    telling = np.where(known >= 0, index.telling[known], USUALLY_TELLING)
     values = align(
         np.array(said, np.int64).reshape(-1, 3),
         offsets_of([len(mention.stems) for mention in mentions]),
         np.column_stack([ids, index.roles[places], index.joints[places]]),
         offsets_of(lists.sizes),
         owners,
-        Lexicon(*Texts.of_many(terms), weights, are_real, language.directions(terms)),
+        Lexicon(*Texts.of_many(terms), weights, telling, are_real, language.directions(terms)),
     )
     return Aligned(*values)
 
@@ -139,6 +167,8 @@ def _by_entry(
     for field in ("trigram_cosine", "vector_cosine"):
         entries[field] = np.maximum.reduceat(matches[field], starts)
 
+    _, alike, counts = np.unique(owners << MOST_TERMS | paired[best], False, True, True)
+    entries["siblings"] = counts[alike] - 1
     groups = Groups(owners.searchsorted(np.arange(len(mentions) + 1)))
     is_rival = entries["similarity"] >= groups.best(entries["similarity"]) - RIVALRY
     of_rivals, by_any = np.zeros(len(mentions), np.int64), np.bitwise_or.reduceat(paired, starts)

@@ -6,13 +6,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from wikined.text import scripts
-from wikined.text.conventions import GREEK_LETTERS, LEGAL_FORMS, folded
+from wikined.text.conventions import CLEAR_LEGAL_FORMS, GREEK_LETTERS, LEGAL_FORMS, folded
 from wikined.text.stems import FILLERS, ROMAN, stem
 
 MOST_TERMS = 48
 
 # A term's role. Those from `NUMBER` on are *identifying*: where they disagree, it is another thing.
-FILLER, WORD, DIRECTION, NUMBER, CODE, SIGN = range(6)
+FILLER, LEGAL_FORM, LINK, WORD, DIRECTION, NUMBER, CODE, SIGN = range(8)
 # What stands before a term.
 TIGHT, HYPHEN, SPACE, COMMA, BREAK = range(5)
 
@@ -159,12 +159,18 @@ def _role(words: list[str], joints: list[int], place: int, is_code: bool) -> int
         return FILLER
     if word in NEGATIONS and not (word == "no" and "".join(words[place + 1 : place + 2]).isdigit()):
         return SIGN
+    if word in ("jr", "sr") and place > 1:
+        return SIGN
     if word in ROMAN and not (len(word) == 1 and (follows_number or leads_number)):
         return NUMBER
     if word in _DIRECTIONS:
         return DIRECTION
-    if word in _LINKING_WORDS or is_unspaced(word):
-        return CODE if is_code else WORD
+    if is_unspaced(word):
+        return WORD
+    if word in _LINKING_WORDS and not is_code:
+        return LINK
+    if word in CLEAR_LEGAL_FORMS and place > 0 and not (follows_number or leads_number):
+        return LEGAL_FORM
     is_beside_number = (follows_number or leads_number) and len(word) <= _LONGEST_CODE_WORD
     return CODE if is_code or is_beside_number or len(word) == 1 or word in _GREEK else WORD
 
@@ -172,5 +178,7 @@ def _role(words: list[str], joints: list[int], place: int, is_code: bool) -> int
 def _stem(word: str, role: int, is_english: bool) -> str:
     if role == NUMBER:
         return ROMAN.get(word, word)
+    if role == LEGAL_FORM:
+        return CLEAR_LEGAL_FORMS[word]
     is_inflected = role == WORD or (role == CODE and len(word) > _LONGEST_CODE_WORD)
     return stem(word, is_english) or word if is_inflected else word

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from wikined.kb.stored import rows_of
-from wikined.linking.catalogue.entry_names import rarity
-from wikined.linking.catalogue.index import NameIndex
+from wikined.linking.catalogue.index import NameIndex, gram_squares
 from wikined.linking.catalogue.names import Name
-from wikined.store.arrays import Array, offsets_of
+from wikined.store.arrays import Array
 from wikined.store.compiled import compiled
-from wikined.text.characters import to_codes
-from wikined.text.stems import trigrams
+from wikined.text.stems import grams
 
 _COMPARED_NAMES = 120
 _MOST_POSTINGS = 30_000  # beyond these, the commonest trigrams only add to names that were met
@@ -21,14 +19,15 @@ _LEAST_SHARE = 0.25  # of the best cosine
 def nearest_names(index: NameIndex, mentions: Sequence[Name]) -> tuple[Array, Array, Array]:
     """Pairs of a mention's place and a name, and their cosine, where a rare trigram counts more."""
     postings, total = index.by_trigram.names, len(index.trigram_norms)
-    strings = [" ".join(mention.stems) for mention in mentions]
-    places, hashes = trigrams(to_codes(f" {' '.join(strings)} "))
-    owners = offsets_of([len(string) + 1 for string in strings]).searchsorted(places, "right") - 1
+    terms, hashes = grams([term for mention in mentions for term in mention.stems])
+    owners = np.repeat(np.arange(len(mentions)), [len(mention.stems) for mention in mentions])[
+        terms
+    ]
     distinct = np.unique(owners.astype(np.uint64) << np.uint64(32) | hashes)
     owners = (distinct >> np.uint64(32)).astype(np.int64)
     rows = rows_of(index.by_trigram.keys, distinct & np.uint64(0xFFFFFFFF))
     sizes = np.where(rows >= 0, postings.sizes(rows), 0)
-    squares = rarity(np.maximum(sizes, 1), total) ** 2
+    squares = gram_squares(distinct, sizes, total)
     order = np.lexsort((sizes, owners))
     starts = postings.offsets[rows][order]
     offsets = owners.searchsorted(np.arange(len(mentions) + 1))

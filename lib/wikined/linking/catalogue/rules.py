@@ -37,7 +37,7 @@ def _is_name(
 ) -> bool:
     given = words.catalogue.names.written[name]
     is_cashtag = words.gap(first).endswith("$") and mention.written.isupper()
-    if is_cashtag or (SIGN in mention.roles and not mention.words[0].startswith("no")):
+    if is_cashtag or not all(map(str.isalpha, mention.with_role(SIGN))):
         return True
     telling = first + np.flatnonzero(words.hashes[first : last + 1])
     if len(telling) == 1:
@@ -49,8 +49,10 @@ def _is_name(
         return True
     # From here on the span is all ordinary words, which may only happen to meet.
     terms = read_name(given, words.catalogue.language.is_english)
-    is_article = words.written(last) == "a" and words.gaps[last + 1] == typography.SPACE
-    if is_article and words.classes[last + 1] < WordClass.VERB:  # "plan a trip"
+    goes_on = words.gaps[last + 1] == typography.SPACE and words.classes[last + 1] < WordClass.VERB
+    is_verb = words.is_small[first] and words.classes[first] != WordClass.NOUN
+    is_letter = len(words.spelt[last]) == 1 and words.spelt[last].isalpha()
+    if goes_on and is_letter and (is_verb or words.written(last) == "a"):  # "plan a trip"
         return False
     if words.has_capital[first + 1 : last + 1].any() or not mention.spelling.isalpha():
         return True

@@ -85,7 +85,8 @@ def _have_keys(words: TextWords, first: Array, last: Array) -> Array:
     if surnames := _surnames(words):
         is_short = (first < last) & (last - first < _MAX_PERSONAL_WORDS)
         is_written_so = words.has_capital[first] & words.has_capital[last]
-        has_key |= is_short & is_written_so & (np.isin(first, surnames) | np.isin(last, surnames))
+        has_surname = np.isin([first, last - 1, last], surnames).any(axis=0)  # "Jr." may follow it
+        has_key |= is_short & is_written_so & has_surname
     return has_key
 
 
@@ -116,7 +117,7 @@ def _stands_whole(
     if level == Level.WRITTEN:
         return True
     kind = catalogue.index.kinds[catalogue.names.entries[name]]
-    if kind == Kind.COMPANY:
+    if kind in (Kind.COMPANY, Kind.THING):
         if mention.words[-1] in LEGAL_FORMS and words.shapes[last] == typography.SMALL:
             is_phrase = words.classes[last] != WordClass.UNKNOWN and words.has_capital[first]
             if is_phrase and words.spelt[last] not in ("plc", "inc", "ltd"):

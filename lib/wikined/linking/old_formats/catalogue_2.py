@@ -4,22 +4,49 @@ The model's folder may be read-only, so the index is kept in the user's cache.
 """
 
 from contextlib import suppress
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 from platformdirs import user_cache_path
 
+from wikined.linking.catalogue import untrained
+from wikined.linking.catalogue.batch import CatalogueBatch
 from wikined.linking.catalogue.entries import Entries
 from wikined.linking.catalogue.entry_names import EntryNames
+from wikined.linking.catalogue.features import FEATURES, match_score
 from wikined.linking.catalogue.index import INDEX, INDEX_VERSION, NameIndex
 from wikined.linking.catalogue.indexing import write_index
 from wikined.linking.catalogue.kinds import entry_kinds
+from wikined.linking.catalogue.levels import Level
+from wikined.store.arrays import Array
 from wikined.store.atomic import remove
 from wikined.store.errors import InputError
-from wikined.store.parts import open_part, write_part
+from wikined.store.parts import Part, open_part, write_part
 
 
-def index_of_format_2(model: Path) -> NameIndex | None:
+def _match_score(batch: CatalogueBatch) -> Array:
+    """Its trees add to a score that ranked near misses by their similarity alone."""
+    matches = batch.matches
+    by_similarity = 20 * matches["similarity"] - 2 * matches["disagrees"]
+    change = by_similarity - untrained.name_scores(matches, batch.catalogue.index.kinds)
+    return np.asarray(batch.once(match_score) + change * (matches["level"] == Level.NEAR))
+
+
+_FEATURES = copy(FEATURES)
+_FEATURES["match_score"] = replace(FEATURES["match_score"], compute=_match_score)
+FEATURE_SETS = {"catalogue/1": _FEATURES}
+
+
+def caution_of(ranker: Part) -> float:
+    """A stored ranker's caution. Where labels set the confidence of format 2, it needs none."""
+    usual = 0.0 if ranker.facts["calibrated"] else untrained.LEAST_CAUTION
+    return float(ranker.facts.get("caution", usual))
+
+
+def index_of(model: Path) -> NameIndex | None:
     """The index for a model's names, or None if it has its own."""
     names = EntryNames(model)
     if INDEX in names.part.facts:

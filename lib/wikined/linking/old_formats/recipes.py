@@ -24,6 +24,6 @@ def upgraded(facts: Mapping[str, Any]) -> dict[str, Any]:
         rules = _RECIPES_OF_FORMAT_1[facts["feature_set"]]
         return rules | {"max_candidates": facts["max_candidates"]}
     rules = {rule: version for rule, version in facts["recipe"].items() if rule != "qualifiers"}
-    if rules.get("features") == "catalogue/1":  # each of its features has kept its name and sense
-        rules |= {"features": "catalogue/2", "candidates": "levels/1"}
+    if rules.get("candidates") == "trigrams/1":
+        rules["candidates"] = "levels/1"
     return rules
