@@ -66,5 +66,5 @@ def _open_catalogue(model: Path) -> Engine[CatalogueBackend]:
     part = open_part(model, RANKER_PART)
     catalogue, recipe = Catalogue(model, catalogue_2.index_of(model)), recipe_of(part)
     features = recipe.pick("features", _CATALOGUE_FEATURE_SETS)
-    backend = CatalogueBackend(catalogue, recipe, features, catalogue_2.caution_of(part))
+    backend = CatalogueBackend(catalogue, recipe, features, part.facts.get("caution", 0.0))
     return Engine(backend, CatalogueFinder(backend), Ranker(part, backend))

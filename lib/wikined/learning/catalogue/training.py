@@ -23,7 +23,6 @@ from wikined.linking.catalogue.same_names import same_names
 from wikined.linking.catalogue.span_features import span_features
 from wikined.linking.catalogue.spans import propose
 from wikined.linking.catalogue.tallies import FOLDS
-from wikined.linking.catalogue.untrained import LEAST_CAUTION
 from wikined.linking.catalogue.words import TextWords
 from wikined.linking.documents import Document
 from wikined.linking.linker import DEFAULT_THRESHOLD
@@ -39,7 +38,7 @@ _LABELS_THAT_SUFFICE = 1000
 _LEAST_MARKED_SHARE = 0.3  # of the names that the rules find
 _LEAST_FOUND_SHARE = 0.5  # of the hidden aliases, that must have their row among their candidates
 _MOST_FALSE_LINKS = 0.1  # of the hidden rows, whose names may still be linked to a sibling
-_CAUTIONS = [LEAST_CAUTION + step / 2 for step in range(11)]
+_CAUTIONS = [step / 2 for step in range(7)]
 _LINKING = np.log(DEFAULT_THRESHOLD / (1 - DEFAULT_THRESHOLD))
 
 _Reader = ExampleReader[CatalogueBackend]
@@ -77,10 +76,10 @@ def train_catalogue(
     # Aliases that are unlike their titles, such as part numbers, say nothing about near misses.
     fewest = max(FEWEST_EXAMPLES, _LEAST_FOUND_SHARE * sum(a.split == "train" for a in aliases))
     if gold >= (_FEWEST_GOLD_LABELS if has_labels else fewest):
-        trained, caution = fit_ranker(reader, examples, table, params), LEAST_CAUTION
+        trained, caution = fit_ranker(reader, examples, table, params), 0.0
     else:
         trained, caution = untrained(FEATURES.of_set(recipe.features)), _caution(reader, work)
-    facts = trained.facts(recipe) | {"caution": caution or LEAST_CAUTION, "labelled": has_labels}
+    facts = trained.facts(recipe) | {"caution": caution or 0.0, "labelled": has_labels}
     facts["calibrated"] = caution is not None
     with write_part(model, RANKER_PART, _MADE_FROM, facts) as folder:
         trained.save(folder)
@@ -103,7 +102,7 @@ def _caution(reader: _Reader, work: Path) -> float | None:
         return None
     examples = from_titles(reader.backend.catalogue)
     if not len((table := _features(reader, examples, work)).rows):
-        return LEAST_CAUTION
+        return 0.0
     scores = reader.backend.loss.initial_scores(table.rows, table.columns)
     winners = winner_rows(table.groups, table.rows, scores)
     for caution in _CAUTIONS:
@@ -122,7 +121,7 @@ def _hiding(model: Path, recipe: Recipe, unseen: bool, fold: int | None) -> Cata
     """A mention that is `unseen` is one of the catalogue's own, and its fold is one of rows."""
     catalogue = Catalogue(model)
     view = catalogue.without_rows(fold) if unseen else catalogue.without_labels(fold)
-    return CatalogueBackend(view, recipe, FEATURES, LEAST_CAUTION, unseen)
+    return CatalogueBackend(view, recipe, FEATURES, 0.0, unseen)
 
 
 def _train_finder(backend: CatalogueBackend, documents: list[Document]) -> None:

@@ -11,10 +11,10 @@ from wikined.linking.catalogue.levels import Level
 from wikined.linking.catalogue.names import Kind
 from wikined.store.arrays import Array
 
-LEAST_CAUTION = 5.0  # see `features.SoftmaxFromMatch`
 QUALITY_OF_ANOTHER = 0.1  # the most, where identifying parts disagree
 _QUALITY_OF_SIBLING = 0.3  # the most for "sulfide" as "sulfate", or "Tab 5 Pro" as "Tab 5"
 _LEAST_LOOKALIKE = 0.33
+_MOST_DOUBT = 1.6  # log-odds
 
 # By `Level`. The steps are more than trees or a description give. But a term in the plural is the
 # same term, so between such names the trees have a say.
@@ -48,6 +48,8 @@ def qualities(matches: Array) -> Array:
         [QUALITY_OF_ANOTHER, _QUALITY_OF_SIBLING],
         _QUALITIES[Level.WORDS],
     )
+    # A wrong link is worse than none, so what is in doubt falls below the threshold.
+    log_odds -= np.minimum(5 / (1 + np.exp(log_odds)), _MOST_DOUBT)
     near = np.minimum(1 / (1 + np.exp(-log_odds)), most)
     return np.where(matches["level"] == Level.NEAR, near, _QUALITIES[matches["level"]])
 

@@ -24,7 +24,7 @@ from wikined.linking.catalogue.levels import Level
 from wikined.store.arrays import Array
 from wikined.store.atomic import remove
 from wikined.store.errors import InputError
-from wikined.store.parts import Part, open_part, write_part
+from wikined.store.parts import open_part, write_part
 
 
 def _match_score(batch: CatalogueBatch) -> Array:
@@ -38,12 +38,6 @@ def _match_score(batch: CatalogueBatch) -> Array:
 _FEATURES = copy(FEATURES)
 _FEATURES["match_score"] = replace(FEATURES["match_score"], compute=_match_score)
 FEATURE_SETS = {"catalogue/1": _FEATURES}
-
-
-def caution_of(ranker: Part) -> float:
-    """A stored ranker's caution. Where labels set the confidence of format 2, it needs none."""
-    usual = 0.0 if ranker.facts["calibrated"] else untrained.LEAST_CAUTION
-    return float(ranker.facts.get("caution", usual))
 
 
 def index_of(model: Path) -> NameIndex | None:
