@@ -148,10 +148,15 @@ def test_a_build_says_which_of_too_few_labels_it_counted(tmp_path, capsys):
 def test_rejections_make_names_of_their_kind_less_sure(tmp_path):
     names = [*map("".join, product("BDFGKLMNPRST", "aeiou", ["lford", "nwick", "rmere", "sdale"]))]
     rows = "\n".join(["name", *(f"{name} Hotel" for name in names)])
-    *rejected, unseen = (f"{name} Hotel Bar" for name in names)
+    *rejected, unseen = (f"{name} Hotel (bar)" for name in names)
     answers = [(name, "") for name in rejected] + [(f"{n} Hotel",) * 2 for n in names]
     records = [
-        {"query": name, "entity": entity, "status": "match", "suggested": name.removesuffix(" Bar")}
+        {
+            "query": name,
+            "entity": entity,
+            "status": "match",
+            "suggested": name.removesuffix(" (bar)"),
+        }
         for name, entity in answers
     ]
     [before] = reviewed_build(tmp_path, None, rows).match([unseen])
