@@ -42,7 +42,7 @@ _DOCUMENTS_PER_SHARD = 100
 _MOST_DOCUMENTS = 2000
 _SAMPLED_DOCUMENTS = 200
 _LEAST_MARKED_SHARE = 0.5
-_MADE_FROM = ("words", "dictionary", "usage", "types")
+_MADE_FROM = ("words", "dictionary", "usage", "context", "types")
 
 
 @dataclass(frozen=True)

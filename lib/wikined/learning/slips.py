@@ -18,7 +18,7 @@ _INITIALLED = 0.03  # of the people's
 _DOTTED = 0.1  # of the acronyms
 _ACRONYM = re.compile("[A-Z]{2,5}")
 _SHORTEST_MISTYPED = 7
-_NAMESAKE_SHARE = 0.15  # of the people whom few pages link
+_NAMESAKE_SHARE = 0.25  # of the people whom few pages link
 _FEW_LINKS = 2
 _FAMOUS_PEOPLE = 5000
 

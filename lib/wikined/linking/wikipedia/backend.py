@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from wikined.context.model import PART as CONTEXT_PART
 from wikined.embedding.word_sums import unit
 from wikined.kb.descriptions import Descriptions
 from wikined.kb.entity_types import TYPES
@@ -31,7 +30,6 @@ from wikined.linking.wikipedia.readings import Reading
 from wikined.linking.wikipedia.sentences import Sentences
 from wikined.store.arrays import Array
 from wikined.store.batches import batched
-from wikined.store.parts import has_part
 from wikined.store.remembered import CACHED_ENTITIES
 
 # Long enough that NumPy's overhead is small, and short enough that the vectors stay in the cache.
@@ -52,7 +50,7 @@ class WikiBackend:
             *(TYPES if knowledge.types.known else ()),
             *self._descriptions.type_names,
         )
-        self._reads_sentences = recipe.vectors and has_part(model, CONTEXT_PART)
+        self._reads_sentences = recipe.vectors and knowledge.has_context
         self._described = lru_cache(CACHED_ENTITIES)(self._describe)
 
     @property

@@ -3,6 +3,7 @@
 from functools import cached_property
 from pathlib import Path
 
+from wikined.context.model import PART as CONTEXT_PART
 from wikined.context.model import ContextModel
 from wikined.context.name_types import NameTypes
 from wikined.embedding.packed import Matrix
@@ -15,6 +16,7 @@ from wikined.kb.graph import LinkGraph
 from wikined.kb.usage import WordUsage
 from wikined.kb.vocabulary import Vocabulary
 from wikined.store.arrays import Array
+from wikined.store.parts import has_part
 
 PARTS = ("entities", "words", "dictionary", "graph", "vectors")
 _CENTRE_ROWS = 1000
@@ -31,6 +33,7 @@ class Knowledge:
         self.graph = LinkGraph(model)
         self.vectors = Vectors(model)
         self.types = EntityTypes(model)
+        self.has_context = has_part(model, CONTEXT_PART)
         self.title = self.entities.titles.__getitem__
 
     @cached_property

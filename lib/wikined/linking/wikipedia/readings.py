@@ -133,10 +133,15 @@ class NameReader:
         hashes = hash_strings(LOOSE, tried)
         entities, links = self._dictionary.most_frequent(hashes)
         known = np.flatnonzero((entities >= 0) & (links >= fewest_links))
-        for best in known[np.argsort(-links[known], kind="stable")].tolist():
+        known = known[np.argsort(-links[known], kind="stable")]
+        has_one_sense = self._dictionary.loose.senses_of(hashes[known]).entities.sizes == 1
+        for best, is_clear in zip(known.tolist(), has_one_sense.tolist(), strict=True):
             if respelt[owners[best]] is None:
-                title = split_title(self._knowledge.title(int(entities[best])))[0]
-                respelt[owners[best]] = title if LOOSE.hash(title) == hashes[best] else tried[best]
+                title = self._knowledge.title(int(entities[best]))
+                name = split_title(title)[0]
+                # The spelling of a redirect is not stored, so its entity's title stands for it.
+                other = title if is_clear else tried[best]
+                respelt[owners[best]] = name if LOOSE.hash(name) == hashes[best] else other
         return respelt
 
     def _stems(self, name: str) -> list[str]:

@@ -4,10 +4,13 @@ import numpy as np
 
 from wikined.linking.wikipedia.finding.proposals import MAX_WORDS, Proposals
 from wikined.linking.wikipedia.finding.words import Words
+from wikined.linking.wikipedia.sentences import Sentences
 from wikined.store.arrays import Array, offsets_of
 from wikined.text import typography
 
 Columns = dict[str, Array]
+_SENSES_READ = 4
+_SOMETIMES_A_NAME = 0.05  # of a word's uses in mid-sentence have a capital
 _MISSING = np.array([np.nan])
 
 # What is known of a word, by where it stands: at either end of the span, or next to it.
@@ -41,6 +44,7 @@ def span_features(words: Words, spans: Proposals) -> Columns:
         | _in_dictionary(words, spans)
         | _in_sentence(words, spans)
         | _in_document(words, spans)
+        | (_as_name(words, spans) if words.knowledge.has_context else {})
     )
 
 
@@ -206,3 +210,30 @@ def _in_document(words: Words, spans: Proposals) -> Columns:
         "ends_other_name": ends_longer[word[last]] - (stands_alone & (first < last)),
         "last_word_alone": is_single[word[last]] - (stands_alone & (first == last)),
     }
+
+
+def _as_name(words: Words, spans: Proposals) -> Columns:
+    """For a word whose capital is missing or says little, as in "Jaguar reported": whether its
+    sentence fits something that the word names."""
+    text, word, shapes = words.text, spans.first, words.shapes[spans.first]
+    is_doubtful = np.where(
+        shapes == typography.SMALL,
+        ~(words.rates["capitalised"][word] < _SOMETIMES_A_NAME),
+        words.is_common[word] | (shapes >= typography.INITIAL),
+    )
+    rows = np.flatnonzero((spans.first == spans.last) & (spans.entity >= 0) & is_doubtful)
+    word = word[rows]
+    written = map(slice, words.starts[word].tolist(), words.ends[word].tolist())
+    names = [
+        name.title() if name.islower() else name for name in map(text.joined.__getitem__, written)
+    ]
+    senses, links, _ = words.knowledge.dictionary.cased.senses(names)
+    owners, places = senses.first(_SENSES_READ).places()
+    named, owners = np.unique(owners, return_inverse=True)
+    word = word[named]
+    sentences = Sentences(words.knowledge, text, text.text_numbers[word], (word, word + 1))
+    fits = sentences.fit(owners, senses.items[places])
+    best_fit, best_known = np.full((2, len(spans)), np.nan, np.float32)
+    np.fmax.at(best_fit, rows[named[owners]], fits)
+    np.fmax.at(best_known, rows[named[owners]], fits + np.log1p(links[places]))
+    return {"name_fit": best_fit, "known_name_fit": best_known}
