@@ -51,7 +51,7 @@ LANGUAGES = {
     "tr": Language(
         "ba dı fi gü ka lı mi nu",
         ["Işık Yıldırım"],
-        ["Kırıkpınar", "İnceyazı"],
+        ["Kırıkpınar", "İnceyazı", "Iğdır"],
         ["cam"],
         ["Dün {P} ile {T} için yeni yol açıldı.", "{T} büyük bir şehirdir.", "Sonra {P} geldi."],
     ),
@@ -67,7 +67,12 @@ LANGUAGES = {
         ["김하늘"],
         ["한빛시", "달내"],
         ["유리"],
-        ["{T}은 큰 도시다.", "학생들은 {T}에 대해 배웠다.", "{P}는 {T}에서 태어났다."],
+        [
+            "{T}은 큰 도시다.",
+            "학생들은 {T}에 대해 배웠다.",
+            "{P}는 {T}에서 태어났다.",
+            "{T}가 커졌다.",
+        ],
     ),
 }
 

@@ -183,6 +183,7 @@ def test_text_without_a_name_has_no_link(linker, text):
             {
                 "KIRIKPINAR İÇİN YENİ YOL": ("KIRIKPINAR", "Kırıkpınar"),
                 "İNCEYAZI İÇİN YENİ YOL": ("İNCEYAZI", "İnceyazı"),
+                "ığdır için yeni yol açıldı": ("ığdır", "Iğdır"),
             },
         ),
         ("el", {"ΒΡΟΧΗ ΣΤΗΝ ΚΑΛΛΙΘΕΑ": ("ΚΑΛΛΙΘΕΑ", "Καλλιθέα")}),
@@ -191,6 +192,7 @@ def test_text_without_a_name_has_no_link(linker, text):
             {
                 "한빛시은 큰 도시다.": ("한빛시", "한빛시"),
                 "학생들은 달내에 대해 배웠다.": ("달내", "달내"),
+                "어제 달내가 발표했다.": ("달내", "달내"),
             },
         ),
     ],

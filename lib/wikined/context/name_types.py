@@ -18,7 +18,7 @@ _SHAPES = 8  # counting 0, which is no word
 _CONTEXT_SCALE = 0.3
 
 
-class Words(NamedTuple):
+class WordArrays(NamedTuple):
     """The code points of some texts, and arrays with an entry for each of their words."""
 
     codes: Array
@@ -29,7 +29,7 @@ class Words(NamedTuple):
 
 
 def name_features(
-    vectors: Vectors, words: Words, names: tuple[Array, Array], contexts: Array
+    vectors: Vectors, words: WordArrays, names: tuple[Array, Array], contexts: Array
 ) -> tuple[Array, Array]:
     """For ranges of words: dense features, and hashes of the same number of signs for each.
 

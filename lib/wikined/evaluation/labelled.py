@@ -131,7 +131,7 @@ class _Judge:
         labelled = zip(mentions, document.entities or [], strict=True)
         predictions = [self._prediction(document, one, gold) for one, gold in labelled if gold]
         typed = zip(mentions, document.types or [None] * len(mentions), strict=True)
-        right_types = tuple(one.type == gold for one, gold in typed if one.type and gold)
+        right_types = tuple(m.type == gold if m.type else None for m, gold in typed if gold)
         given = tuple(_answers(mentions, document))
         if document.candidates is not None or document.shown:
             return Outcome(predictions, None, None, right_types, given)

@@ -58,13 +58,14 @@ class Answer(NamedTuple):
 class Outcome(NamedTuple):
     """One document's results. A document that comes with candidates is not linked as raw text.
 
-    `right_types` says, for each given span with a gold type and a typed link, whether they agree.
+    `right_types` says, for each given span with a gold type, whether it got that type, or None if
+    it got no type.
     """
 
     predictions: list[Prediction]
     raw: RawCounts | None
     spans: SpanCounts | None = None
-    right_types: tuple[bool, ...] = ()
+    right_types: tuple[bool | None, ...] = ()
     given_answers: tuple[Answer, ...] = ()
     raw_answers: tuple[Answer, ...] = ()
 

@@ -32,7 +32,7 @@ def score(outcomes: Sequence[Outcome]) -> Scores:
         **_given_spans(outcomes, len(predictions)),
         **_raw_text(outcomes, len(predictions)),
         **_spans(outcomes),
-        "type_accuracy": measures.mean([right for one in outcomes for right in one.right_types]),
+        "type_accuracy": _type_accuracy(outcomes),
         "unresolved": sum(not one.gold_in_kb for one in predictions),
         **{f"errors_{kind}": errors[kind] for kind in ERROR_KINDS},
     }
@@ -61,6 +61,13 @@ def _given_spans(outcomes: Sequence[Outcome], gold: int) -> Scores:
     linked = [answer.is_right for answer in answers if answer.is_linked]
     figures = measures.precision_recall_f1(sum(linked), len(linked), gold)
     return {f"given_{name}": value for name, value in figures.items()}
+
+
+def _type_accuracy(outcomes: Sequence[Outcome]) -> float | None:
+    """A name that got no type is a miss, unless the model gave none at all."""
+    answers = [right for outcome in outcomes for right in outcome.right_types]
+    has_types = any(right is not None for right in answers)
+    return measures.mean(list(map(bool, answers))) if has_types else None
 
 
 def _confidences(predictions: Sequence[Prediction]) -> tuple[Array, Array]:

@@ -65,7 +65,9 @@ class Annotated:
         def moved(offset: int) -> int:
             return offset + growth[bisect_right(ends, offset)]
 
-        labels = [one._replace(start=moved(one.start), end=moved(one.end)) for one in self.labels]
+        labels = [
+            label._replace(start=moved(label.start), end=moved(label.end)) for label in self.labels
+        ]
         return Annotated("".join([*pieces, self.text[position:]]), labels)
 
     def __add__(self, other: "Annotated") -> "Annotated":

@@ -45,10 +45,16 @@ _SCHEMA = (
 
 def make_examples(documents: list[Document], reader: WikiReader) -> list[Example]:
     """The examples of a set, by split. A set without entities to train on gives none."""
-    if not any(one.split == "train" and any(one.entities or ()) for one in documents):
+    if not any(
+        document.split == "train" and any(document.entities or ()) for document in documents
+    ):
         return []
     examples = [Example(**vars(document)) for document in documents]
-    pages = [one for one in documents if one.own_names is not None and one.split != "test"]
+    pages = [
+        document
+        for document in documents
+        if document.own_names is not None and document.split != "test"
+    ]
     if reader.recipe.running_text and pages:
         shards = list(batched(pages, _PAGES_PER_SHARD))
         for made in map_shards(partial(_running_text, reader), shards, "running text"):
@@ -69,7 +75,7 @@ def read_examples(path: Path) -> list[Example]:
 def _running_text(reader: WikiReader, pages: list[Document]) -> list[Example]:
     habits, finder = NameHabits(reader.backend.knowledge), LearntFinder(reader.backend)
     namesakes = Namesakes(reader.backend.knowledge)
-    return [one for page in pages for one in _of_page(page, habits, finder, namesakes)]
+    return [example for page in pages for example in _of_page(page, habits, finder, namesakes)]
 
 
 def _of_page(
@@ -89,7 +95,7 @@ def _of_page(
                 spans=[(label.start, label.end) for label in labels],
                 entities=[label.entity if label.is_resolved else None for label in labels],
                 split="train" if is_train else "confidence",
-                unresolved=[place for place, one in enumerate(labels) if not one.is_resolved],
+                unresolved=[place for place, label in enumerate(labels) if not label.is_resolved],
                 inferred=[place for place, label in enumerate(labels) if not label.is_link],
                 thinned=not is_train and chance.random() < _THINNED_SHARE,
             )

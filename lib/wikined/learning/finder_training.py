@@ -67,14 +67,14 @@ def train_finder(model: Path, pages: list[Document]) -> None:
 
 def tune_finder(name: str, model: Path, documents: list[Document]) -> None:
     """Write the part `tuned_finders/NAME`: trees that a set's training documents add, if any."""
-    documents = [one for one in documents if one.marks_every_name][:_MOST_DOCUMENTS]
+    documents = [document for document in documents if document.marks_every_name][:_MOST_DOCUMENTS]
     # A base may have no wiki, or one from before finders were learnt.
     finder = None
     if documents and has_part(model, "finder"):
         backend = wiki_backend(model, WIKI_RECIPES["extended"])
         finder = LearntFinder(backend)
     has_trees = finder is not None and _marks_most_names(documents, finder, backend.vocabulary)
-    sources = ["finder"] * has_trees
+    sources = ["finder"] if has_trees else []
     with write_part(model, f"tuned_finders/{name}", sources, {"has_trees": has_trees}) as folder:
         if finder and has_trees:
             table = _span_table(partial(_of_marked, model.absolute()), documents)
@@ -128,8 +128,8 @@ def _of_pages(model: Path, pages: list[Document]) -> list[SpanTable]:
 
 def _of_marked(model: Path, documents: list[Document]) -> list[SpanTable]:
     texts = (
-        Annotated(one.text, [Label(*span, Kind.NAME) for span in sorted(one.spans or ())])
-        for one in documents
+        Annotated(document.text, [Label(*span, Kind.NAME) for span in sorted(document.spans or ())])
+        for document in documents
     )
     return [_table(_knowledge(model), text) for text in texts]
 

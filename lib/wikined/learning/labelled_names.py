@@ -18,7 +18,9 @@ def write_labelled_names(
     folder: Path, entities: EntityTable, documents: list[Example], table: FeatureTable
 ) -> None:
     """Store each name whose training labels agree on an entity that was never a candidate."""
-    if any(one.own_names is not None or one.candidates is not None for one in documents):
+    if any(
+        document.own_names is not None or document.candidates is not None for document in documents
+    ):
         return  # a wiki's own pages feed no count, and given candidates are all there are
     gold_rows = np.flatnonzero(table.is_gold)
     offered = set(
@@ -26,11 +28,11 @@ def write_labelled_names(
     )
     labels: defaultdict[str, Counter[str | None]] = defaultdict(Counter)
     known, in_lower_case = set(), set()
-    for number, one in enumerate(documents):
-        pairs = zip(one.spans or (), one.entities or (), strict=True)
-        for place, ((start, end), title) in enumerate(pairs if one.split == "train" else ()):
-            labels[key := surface_key(one.text[start:end])][title] += 1
-            if one.text[start:end].islower():
+    for number, document in enumerate(documents):
+        pairs = zip(document.spans or (), document.entities or (), strict=True)
+        for place, ((start, end), title) in enumerate(pairs if document.split == "train" else ()):
+            labels[key := surface_key(document.text[start:end])][title] += 1
+            if document.text[start:end].islower():
                 in_lower_case.add(key)
             if (number, place) in offered:
                 known.add((key, title))

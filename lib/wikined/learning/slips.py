@@ -58,7 +58,9 @@ class Namesakes:
         is_person = knowledge.types.codes == TYPES.index("person")
         links = knowledge.dictionary.entity_counts * is_person
         famous = np.argsort(-links, kind="stable")[:_FAMOUS_PEOPLE]
-        names = (split_title(knowledge.title(one))[0] for one in famous[links[famous] > _FEW_LINKS])
+        names = (
+            split_title(knowledge.title(entity))[0] for entity in famous[links[famous] > _FEW_LINKS]
+        )
         self._names = [name for name in names if name.count(" ") == 1]
 
     def put_into(self, text: Annotated, chance: Random) -> Annotated:

@@ -44,10 +44,12 @@ def accuracies(documents: list[Example], table: FeatureTable, scores: Array) -> 
     """The accuracy of these scores. A mention without candidates counts as an error."""
     winners = table.groups.winners(scores)
     right = np.bincount(table.document[winners], table.right_answers[winners], len(documents))
-    counts = np.array([sum(gold is not None for gold in one.entities or ()) for one in documents])
+    counts = np.array(
+        [sum(gold is not None for gold in document.entities or ()) for document in documents]
+    )
     results = {}
     for split in ("dev", "test"):
-        chosen = np.array([one.split == split for one in documents]) & (counts > 0)
+        chosen = np.array([document.split == split for document in documents]) & (counts > 0)
         if chosen.any():
             results[split] = {
                 "micro": float(right[chosen].sum() / counts[chosen].sum()),

@@ -46,7 +46,7 @@ def checked_batches(texts: Iterable[Any], characters: int) -> Iterator[list[Give
         except Exception as fault:
             faults.append(fault)
 
-    yield from batched(documents(), characters, lambda one: len(one.text) + _LEAST_CHARACTERS)
+    yield from batched(documents(), characters, lambda given: len(given.text) + _LEAST_CHARACTERS)
     if faults:
         raise faults[0]
 

@@ -26,7 +26,7 @@ class Stretch(NamedTuple):
     end: int
 
 
-class _Words(NamedTuple):
+class _Analysis(NamedTuple):
     starts: Array
     ends: Array
     word_ids: Array
@@ -42,7 +42,7 @@ class Text:
     """
 
     def __init__(
-        self, strings: Sequence[str], vocabulary: Vocabulary | None, words: _Words | None = None
+        self, strings: Sequence[str], vocabulary: Vocabulary | None, words: _Analysis | None = None
     ) -> None:
         lines = [f"{string}\n" for string in strings]
         self.strings, self.vocabulary = strings, vocabulary
@@ -52,13 +52,13 @@ class Text:
     def __len__(self) -> int:
         return len(self.starts)
 
-    def _analyse(self) -> _Words:
+    def _analyse(self) -> _Analysis:
         starts, ends = _TOKENIZER.spans(self.characters)
         if self.vocabulary is None:
             word_ids = np.full(len(starts), -1, np.int32)
         else:
             word_ids = self.vocabulary.ids_at(self.characters.codes, starts, ends)
-        return _Words(starts, ends, word_ids, *Typography.of(self.characters, starts, ends))
+        return _Analysis(starts, ends, word_ids, *Typography.of(self.characters, starts, ends))
 
     def whole(self, number: int) -> Stretch:
         """All of one text."""
@@ -78,7 +78,7 @@ class Text:
         gaps = np.append(self.gaps[kept], np.int8(LINE_END))
         gaps[offsets_of(last - first)] = LINE_END
         moved = self.starts[kept] + shifts, self.ends[kept] + shifts
-        words = _Words(*moved, self.word_ids[kept], self.shapes[kept], gaps)
+        words = _Analysis(*moved, self.word_ids[kept], self.shapes[kept], gaps)
         return Text(strings, self.vocabulary, words)
 
     def token_range(self, starts: Array, ends: Array) -> tuple[Array, Array]:

@@ -13,7 +13,8 @@ from wikined.store.errors import InputError, damaged
 
 # Version 2 added each file's digest, sources that are one folder of a part, and facts that give
 # the version of a rule. A reader of version 1 would overlook those, so it must refuse the part.
-FORMAT_VERSION = 2
+# Version 3 added the context model, and changed the recipes and a catalogue's index.
+FORMAT_VERSION = 3
 MANIFEST = "part.json"
 
 

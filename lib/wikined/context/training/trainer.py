@@ -12,7 +12,7 @@ from wikined.context.training.anchors import sample_anchors
 from wikined.context.training.batches import Batches
 from wikined.context.training.entity_side import EntitySide, entity_inputs
 from wikined.context.training.params import ContextParams
-from wikined.context.training.update import Dense, Network, Table, entity_vectors, update
+from wikined.context.training.update import Dense, Network, SparseRows, entity_vectors, update
 from wikined.context.windows import FIRST_WORD, INPUTS, MARKS, MOST_TERMS, WIDTH
 from wikined.embedding.vectors import Vectors
 from wikined.embedding.word_sums import unit, word_weights
@@ -61,8 +61,8 @@ def _initial_network(side: EntitySide, word_counts: Array, terms: int, seed: int
         values = chance.standard_normal((height, width), np.float32) * (gain / height**0.5)
         return Dense(values, np.zeros_like(values), np.zeros_like(values))
 
-    def table(values: Array, damping: float) -> Table:
-        return Table(values, np.full(len(values), damping, np.float32))
+    def table(values: Array, damping: float) -> SparseRows:
+        return SparseRows(values, np.full(len(values), damping, np.float32))
 
     return Network(
         near=table(rows, 0.02),

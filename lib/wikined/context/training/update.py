@@ -35,7 +35,7 @@ class Dense(NamedTuple):
     squares: Array
 
 
-class Table(NamedTuple):
+class SparseRows(NamedTuple):
     """Rows of which a batch changes few, with AdaGrad's sum of squares for each."""
 
     values: Array
@@ -45,14 +45,14 @@ class Table(NamedTuple):
 class Network(NamedTuple):
     """All that is learnt, and the fixed `weights` of the terms."""
 
-    near: Table
-    marks: Table
-    far: Table
+    near: SparseRows
+    marks: SparseRows
+    far: SparseRows
     weights: Array
     hidden: Dense  # (INPUTS, HIDDEN)
     output: Dense  # (HIDDEN, OUTPUTS)
     entity_map: Dense  # (the embedding's dim, OUTPUTS)
-    entity_rows: Table
+    entity_rows: SparseRows
 
 
 class Examples(NamedTuple):
@@ -158,7 +158,7 @@ def _update_inputs(network: Network, windows: Windows, by_input: Array, rate: fl
 
 
 @compiled(fastmath=True, inline="always")
-def _adagrad(table: Table, row: int, gradient: Array, scale: float, rate: float) -> None:
+def _adagrad(table: SparseRows, row: int, gradient: Array, scale: float, rate: float) -> None:
     squares = np.float32(0)
     for k in range(len(gradient)):
         squares += gradient[k] * gradient[k]

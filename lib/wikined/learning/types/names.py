@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from wikined.context.model import ContextModel
-from wikined.context.name_types import Words, name_features
+from wikined.context.name_types import WordArrays, name_features
 from wikined.context.training.anchors import Pages
 from wikined.context.windows import Windows
 from wikined.embedding.vectors import Vectors
@@ -58,5 +58,5 @@ def _examples(
     is_cut = (labels == TYPES.index("person")) & (chance.random(len(kept)) < _SURNAME_SHARE)
     names = np.where(is_cut, end[kept] - 1, first[kept]), end[kept]
     contexts = ContextModel(model).encode(Windows(*(side[kept] for side in pages.windows())))
-    words = Words(pages.texts.codes, pages.starts, pages.ends, pages.word_ids, shapes)
+    words = WordArrays(pages.texts.codes, pages.starts, pages.ends, pages.word_ids, shapes)
     return *name_features(Vectors(model), words, names, contexts), labels

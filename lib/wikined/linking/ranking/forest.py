@@ -111,12 +111,12 @@ class Forest:
         return bool(
             self.splits.dtype == SPLIT
             and offsets.shape == (trees + 1,)
-            and [one.shape for one in values] == [(splits + trees,), (splits, 2), (trees,)]
+            and [array.shape for array in values] == [(splits + trees,), (splits, 2), (trees,)]
             and (offsets[0], offsets[-1]) == (0, splits)
             and (offsets[:-1] <= offsets[1:]).all()
             and (self.splits["column"] >= 0).all()
             and (self.splits["column"] // 2 < self.feature_count).all()
-            and all(np.isfinite(one).all() for one in values)
+            and all(np.isfinite(array).all() for array in values)
         )
 
     def _columns(self, rows: Array) -> Array:

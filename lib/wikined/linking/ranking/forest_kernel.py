@@ -33,10 +33,10 @@ def add_scores(
     for first in range(0, len(scores), LANES):
         block_scores = scores[first : first + LANES]
         for feature in range(len(features)):
-            values, own = features[feature, first : first + LANES], columns[2 * feature * LANES :]
+            values, lanes = features[feature, first : first + LANES], columns[2 * feature * LANES :]
             for lane in range(len(values)):
-                own[lane] = _column_value(values[lane], 0)
-                own[LANES + lane] = _column_value(values[lane], 1)
+                lanes[lane] = _column_value(values[lane], 0)
+                lanes[LANES + lane] = _column_value(values[lane], 1)
         for tree in range(len(split_offsets) - 1):
             start, end = split_offsets[tree], split_offsets[tree + 1]
             _find_leaves(splits[start:end], columns, leaves)  # type: ignore[call-arg]

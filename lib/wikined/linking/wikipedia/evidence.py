@@ -72,7 +72,7 @@ class NameLookUp:
         """For names of several words: near spellings of each, and its longest known part."""
         words = [key.split() for key in keys]
         found: list[dict[int, float]] = [{} for _ in keys]
-        ends = [word for own in words for word in (own[0], own[-1])]
+        ends = [word for of_name in words for word in (of_name[0], of_name[-1])]
         bearers = self.dictionary.name_words.senses(ends).entities
         names, entities = (bearers.places()[0] // 2).tolist(), bearers.items.tolist()
         titles = self._plain_titles(entities)
@@ -87,14 +87,15 @@ class NameLookUp:
             ratio = fuzz.ratio(keys[names[pair]], titles[pair])
             found[names[pair]][entities[pair]] = (similarities[pair] + ratio) / 200
 
-        long = [name for name, own in enumerate(words) if len(own) > 2]
+        long = [name for name, of_name in enumerate(words) if len(of_name) > 2]
         parts = [" ".join(part) for name in long for part in (words[name][:-1], words[name][1:])]
         for part, entity in enumerate(self.dictionary.loose.senses(parts).first()[0].tolist()):
             if entity >= 0:
                 size = len(words[long[part // 2]])
                 found[long[part // 2]].setdefault(entity, (size - 1) / size / 2)
         return [
-            dict(sorted(own.items(), key=lambda pair: -pair[1])[:_SIMILAR_TITLES]) for own in found
+            dict(sorted(of_name.items(), key=lambda pair: -pair[1])[:_SIMILAR_TITLES])
+            for of_name in found
         ]
 
 
@@ -123,8 +124,10 @@ class Evidence:
     def spelling(self) -> Shares:
         """The same in the loose form, or in English else in that of the first known variant."""
         senses = self._dictionary.loose.senses_of(self._hashes)
-        unknown = np.flatnonzero(senses.entities.sizes == 0).tolist() * self._look_up.as_english
-        variants = [(name, one) for name in unknown for one in _english_variants(self.keys[name])]
+        unknown = np.flatnonzero((senses.entities.sizes == 0) & self._look_up.as_english).tolist()
+        variants = [
+            (name, variant) for name in unknown for variant in _english_variants(self.keys[name])
+        ]
         tried = hash_strings(LOOSE, [variant for _, variant in variants])
         known = np.flatnonzero(self._dictionary.loose.senses_of(tried).entities.sizes)
         if len(known):
@@ -150,7 +153,7 @@ class Evidence:
         rare = np.flatnonzero(self.spelling.totals <= 2).tolist()
         rare = [name for name in rare if 1 <= self.keys[name].count(" ") < MAX_NAME_WORDS]
         found = dict(
-            zip(rare, self._look_up.similar([self.keys[one] for one in rare]), strict=True)
+            zip(rare, self._look_up.similar([self.keys[name] for name in rare]), strict=True)
         )
         return Shares.of_dicts([found.get(name, {}) for name in range(len(self.keys))])
 

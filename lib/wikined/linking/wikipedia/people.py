@@ -47,10 +47,10 @@ class People:
         is_person = (kind == _PERSON) | is_unknown & are_given_names(knowledge, first_words)
 
         shortens = is_person & is_surname
-        open_ = np.flatnonzero(~shortens & (is_unknown | (kind == _PERSON) | (kind == UNKNOWN)))
-        part_kind, links = self._senses([pairs[place][1] for place in open_.tolist()])
-        fewest_links = np.where(is_unknown[open_], 1, _LINKS_OF_OWN_SENSE)
-        shortens[open_] = (part_kind == _PERSON) | (links < fewest_links)
+        undecided = np.flatnonzero(~shortens & (is_unknown | (kind == _PERSON) | (kind == UNKNOWN)))
+        part_kind, links = self._senses([pairs[place][1] for place in undecided.tolist()])
+        fewest_links = np.where(is_unknown[undecided], 1, _LINKS_OF_OWN_SENSE)
+        shortens[undecided] = (part_kind == _PERSON) | (links < fewest_links)
         return list(shortens)
 
     def _senses(self, names: list[str]) -> tuple[Array, Array]:

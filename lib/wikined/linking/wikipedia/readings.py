@@ -108,18 +108,20 @@ class NameReader:
             # "McDonald's" is a name, whereas "Obama's" was only linked by a careless editor.
             if links != _NO_NAME and 20 * (links + 1) > max(others, default=0):
                 readings[surface] = Reading(whole)
-            elif known := [one for one, n in zip(trimmed, others, strict=True) if n != _NO_NAME]:
+            elif known := [form for form, n in zip(trimmed, others, strict=True) if n != _NO_NAME]:
                 readings[surface] = Reading(known[0], Change.TRIMMED)
         return readings
 
     def _in_usual_case(self, readings: dict[str, Reading]) -> dict[str, Reading]:
         """With the capitals that editors give them, for names from a headline or a query."""
-        caseless = {one: r for one, r in readings.items() if r.name.isupper() or r.name.islower()}
+        caseless = {
+            surface: r for surface, r in readings.items() if r.name.isupper() or r.name.islower()
+        }
         names = [form for name, _ in caseless.values() for form in (name, name.title())]
-        own, usual = self._dictionary.cased.senses(names).totals.reshape(-1, 2).T
+        as_written, usual = self._dictionary.cased.senses(names).totals.reshape(-1, 2).T
         return readings | {
             surface: Reading(name.title(), change or Change.CASE)
-            for surface, (name, change) in compress(caseless.items(), usual > 20 * own)
+            for surface, (name, change) in compress(caseless.items(), usual > 20 * as_written)
         }
 
     def _respelt(self, lists: list[list[str]], fewest_links: int = 0) -> list[str | None]:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wikined.context.name_types import Words, name_features
+from wikined.context.name_types import WordArrays, name_features
 from wikined.context.windows import terms_of_text, windows_around
 from wikined.linking.text import Text
 from wikined.linking.wikipedia.knowledge import Knowledge
@@ -47,7 +47,9 @@ class Sentences:
             return None
         text, (first, end) = self._text, self._names
         named = np.flatnonzero(first < end)
-        words = Words(text.characters.codes, text.starts, text.ends, text.word_ids, text.shapes)
+        words = WordArrays(
+            text.characters.codes, text.starts, text.ends, text.word_ids, text.shapes
+        )
         names, contexts = (first[named], end[named]), self._contexts[named]
         known = name_types.probabilities(
             *name_features(self._knowledge.vectors, words, names, contexts)

@@ -99,9 +99,11 @@ def fill_dots(
         if len(items):
             products = dots(by_slot, blocks.slot[first:last], by_item, items)
             for referent in range(first, last):
-                own = values_of(blocks, values, section, referent)[columns.first_new[section] :]
+                row_values = values_of(blocks, values, section, referent)[
+                    columns.first_new[section] :
+                ]
                 for column in range(len(items)):
-                    own[column] = products[referent - first, column]
+                    row_values[column] = products[referent - first, column]
 
 
 @compiled(fastmath=True, _nrt=False)
@@ -112,10 +114,10 @@ def _weighted_sums(
         for mention in range(blocks.first_mentions[section], blocks.first_mentions[section + 1]):
             own_weights = weights_of(blocks, weights, section, mention)[: sizes[section]]
             for row in range(blocks.first_rows[mention], blocks.first_rows[mention + 1]):
-                own = values_of(blocks, values, section, blocks.referent[row])
+                row_values = values_of(blocks, values, section, blocks.referent[row])
                 total = np.float32(0)
                 for column in range(len(own_weights)):
-                    total += own[column] * own_weights[column]
+                    total += row_values[column] * own_weights[column]
                 sums[row] = total
 
 
@@ -139,8 +141,8 @@ def _strongest(blocks: Blocks, sizes: Array, values: Array, weights: Array, tops
         for mention in range(blocks.first_mentions[section], blocks.first_mentions[section + 1]):
             own_weights = weights_of(blocks, weights, section, mention)[: sizes[section]]
             for row in range(blocks.first_rows[mention], blocks.first_rows[mention + 1]):
-                own = values_of(blocks, values, section, blocks.referent[row])
-                _top_products(own, own_weights, tops[row])
+                row_values = values_of(blocks, values, section, blocks.referent[row])
+                _top_products(row_values, own_weights, tops[row])
 
 
 @generated
@@ -152,10 +154,10 @@ def _top_products(code: Emitter, values: Buffer, weights: Buffer, top: Buffer) -
     """
     builder, lanes, zeros = code.builder, code.registers.lanes, code.splat(0.0)
 
-    def sort(one: Value, other: Value) -> tuple[Value, Value]:
+    def sort(value: Value, other: Value) -> tuple[Value, Value]:
         return (
-            builder.select(builder.fcmp_ordered(">", one, other), one, other),
-            builder.select(builder.fcmp_ordered("<", one, other), one, other),
+            builder.select(builder.fcmp_ordered(">", value, other), value, other),
+            builder.select(builder.fcmp_ordered("<", value, other), value, other),
         )
 
     kept = [cgutils.alloca_once_value(builder, zeros) for _ in range(_MOST_STRONGEST)]

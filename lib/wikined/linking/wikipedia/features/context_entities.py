@@ -85,10 +85,10 @@ class _Relations:
         values, done = self._values.get(relation) or (self.blocks.zero_values(), 0 * self._room)
         if (done < self.slots.sizes).any():
             relation(self._batch, self.blocks, Columns(self.slots, done), values)
-            own, blocks = np.flatnonzero(self.column >= 0), self.blocks
-            section = self.section[own]
-            rows = (own - blocks.first_referents[section]) * blocks.widths[section]
-            values[blocks.first_values[section] + rows + self.column[own]] = 0
+            referents, blocks = np.flatnonzero(self.column >= 0), self.blocks
+            section = self.section[referents]
+            rows = (referents - blocks.first_referents[section]) * blocks.widths[section]
+            values[blocks.first_values[section] + rows + self.column[referents]] = 0
             self._values[relation] = values, self.slots.sizes
         return values
 
@@ -125,13 +125,13 @@ def _count_votes(
     for section in range(len(blocks.widths)):
         first, last = blocks.first_mentions[section], blocks.first_mentions[section + 1]
         for mention in range(first, last):
-            own = weights_of(blocks, votes, section, mention)
+            received = weights_of(blocks, votes, section, mention)
             own_near = weights_of(blocks, near_votes, section, mention)
             for voter in range(first, last):
                 vote, near_vote = votes_of(voters, voter, mention)
                 for row in range(blocks.first_rows[voter], blocks.first_rows[voter + 1]):
                     if column[row] >= 0:
-                        own[np.uint64(column[row])] += vote * likely[row]
+                        received[np.uint64(column[row])] += vote * likely[row]
                         own_near[np.uint64(column[row])] += near_vote * likely[row]
 
 
@@ -142,17 +142,17 @@ def _share_out(
     """Turn `votes` into weights and `near_votes` into shares, and fill the other two."""
     for section in range(len(blocks.widths)):
         for mention in range(blocks.first_mentions[section], blocks.first_mentions[section + 1]):
-            own = weights_of(blocks, votes, section, mention)
+            received = weights_of(blocks, votes, section, mention)
             own_shares = weights_of(blocks, shares, section, mention)
             own_near = weights_of(blocks, near_votes, section, mention)
             for row in range(blocks.first_rows[mention], blocks.first_rows[mention + 1]):
-                own_votes[row] = own[column[row]] if column[row] >= 0 else 0
+                own_votes[row] = received[column[row]] if column[row] >= 0 else 0
             total = near_total = _SMOOTHING
-            for k in range(len(own)):
-                own[k] = min(own[k], np.float32(1))
-                total, near_total = total + own[k], near_total + own_near[k]
-            for k in range(len(own)):
-                own_shares[k], own_near[k] = own[k] / total, own_near[k] / near_total
+            for k in range(len(received)):
+                received[k] = min(received[k], np.float32(1))
+                total, near_total = total + received[k], near_total + own_near[k]
+            for k in range(len(received)):
+                own_shares[k], own_near[k] = received[k] / total, own_near[k] / near_total
 
 
 @compiled()

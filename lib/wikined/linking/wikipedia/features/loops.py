@@ -17,25 +17,25 @@ def directions(vectors: Array, is_known: Array, centre: Array) -> Array:
 @compiled(fastmath=True, _nrt=False)
 def _directions(vectors: Array, is_known: Array, centre: Array, result: Array) -> None:
     for row in range(len(vectors)):
-        own, scale = result[row], _inverse_length(vectors[row])
+        direction, scale = result[row], _inverse_length(vectors[row])
         for k in range(len(centre)):
-            own[k] = scale * vectors[row, k] - centre[k]
-        scale = _inverse_length(own) * is_known[row]
-        for k in range(len(own)):
-            own[k] *= scale
+            direction[k] = scale * vectors[row, k] - centre[k]
+        scale = _inverse_length(direction) * is_known[row]
+        for k in range(len(direction)):
+            direction[k] *= scale
 
 
 @compiled(fastmath=True, _nrt=False)
 def lean_on(vectors: Array, trust: Array, others: Array) -> None:
     """`vectors[:] = unit(trust * vectors + (1 - trust) * unit(others))`, row by row."""
     for row in range(len(vectors)):
-        own, other = vectors[row], others[row]
+        vector, other = vectors[row], others[row]
         share, rest = trust[row], (np.float32(1) - trust[row]) * _inverse_length(other)
-        for k in range(len(own)):
-            own[k] = share * own[k] + rest * other[k]
-        scale = _inverse_length(own)
-        for k in range(len(own)):
-            own[k] *= scale
+        for k in range(len(vector)):
+            vector[k] = share * vector[k] + rest * other[k]
+        scale = _inverse_length(vector)
+        for k in range(len(vector)):
+            vector[k] *= scale
 
 
 @compiled(fastmath=True)
@@ -51,10 +51,10 @@ def paired_dots(left: Array, left_rows: Array, right: Array, right_rows: Array) 
     """`left[left_rows[i]] · right[right_rows[i]]` for each i, without copying the rows."""
     dots = np.zeros(len(left_rows), np.float32)
     for i in range(len(left_rows)):
-        one, other = left[left_rows[i]], right[right_rows[i]]
+        vector, other = left[left_rows[i]], right[right_rows[i]]
         dot = np.float32(0)
-        for k in range(len(one)):
-            dot += one[k] * other[k]
+        for k in range(len(vector)):
+            dot += vector[k] * other[k]
         dots[i] = dot
     return dots
 
@@ -78,8 +78,8 @@ def other_title_words(
     for row in range(len(slot)):
         for word in title_words[title_offsets[slot[row]] : title_offsets[slot[row] + 1]]:
             spoken = False
-            for own in text_words[first[mention[row]] : last[mention[row]]]:
-                spoken |= own == word
+            for written in text_words[first[mention[row]] : last[mention[row]]]:
+                spoken |= written == word
             if not spoken:
                 words[count] = word
                 count += 1

@@ -89,9 +89,11 @@ def context(batch: WikiBatch) -> Array:
         nouns = _context_nouns(batch, section)
         known, total = set(nouns.tolist()), words[nouns].sum(axis=0, dtype=np.float64)
         for mention in range(*mentions):
-            own = known.intersection(batch.text.word_ids[first[mention] : last[mention]].tolist())
-            if len(own) < len(known):
-                own_words = words[np.array(sorted(own), np.int64)]
+            in_mention = known.intersection(
+                batch.text.word_ids[first[mention] : last[mention]].tolist()
+            )
+            if len(in_mention) < len(known):
+                own_words = words[np.array(sorted(in_mention), np.int64)]
                 sums[mention] = total - own_words.sum(axis=0, dtype=np.float64)
     contexts = sums[batch.groups.mention]
     return _cosines(batch.vectors[batch.slot], contexts)
@@ -111,8 +113,8 @@ def coherence(step: Step[WikiBatch]) -> Array:
     groups, referent = batch.groups, batch.referent
     vectors = batch.vectors[batch.referent_slots]
     chosen = batch.prior > UNAMBIGUOUS_PRIOR if scores is None else groups.winners(scores)
-    own = np.full(len(batch.members), -1)
-    own[groups.mention[chosen]] = referent[chosen]
+    chosen_referent = np.full(len(batch.members), -1)
+    chosen_referent[groups.mention[chosen]] = referent[chosen]
     in_context = np.zeros(len(vectors), bool)
     in_context[referent[chosen]] = True
     in_context &= batch.has_vector[batch.referent_slots]
@@ -121,11 +123,11 @@ def coherence(step: Step[WikiBatch]) -> Array:
     counts = batch.of_sections(np.array([in_context[section].sum() for section in sections]))
 
     # The mention's own entity and the candidate itself are left out.
-    own = own[groups.mention]
-    drop_own = (own >= 0) & in_context[own]
-    drop_candidate = in_context[referent] & (referent != own)
+    chosen_referent = chosen_referent[groups.mention]
+    drop_own = (chosen_referent >= 0) & in_context[chosen_referent]
+    drop_candidate = in_context[referent] & (referent != chosen_referent)
     candidates = vectors[referent]
-    sums[drop_own] -= vectors[own[drop_own]]
+    sums[drop_own] -= vectors[chosen_referent[drop_own]]
     sums[drop_candidate] -= candidates[drop_candidate]
     sums[counts - drop_own - drop_candidate == 0] = 0
     return _cosines(candidates, sums)

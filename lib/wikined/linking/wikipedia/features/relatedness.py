@@ -65,11 +65,9 @@ def _themselves(batch: WikiBatch) -> Lists:
 
 
 def _of_entities(links: Array, offsets: Array, entities: Array) -> Lists:
-    """The entity -1 has no links. Compiled code trusts the ranges, so damage is refused here."""
+    """The entity -1 has no links."""
     known = entities >= 0
     starts, ends = offsets[entities] * known, offsets[entities + 1] * known
-    if not ((starts >= 0) & (starts <= ends) & (ends <= len(links))).all():
-        raise IndexError("a range lies outside the links")
     return Lists(links, starts, ends)
 
 
@@ -98,12 +96,12 @@ def _sample(links: Lists, bounds: Array) -> tuple[Array, Array]:
     most = 2 * SAMPLED_IN_LINKS  # chance hardly ever gives more
     pages, sizes = np.empty(len(bounds) * most + 1, np.int32), np.zeros(len(bounds), np.int64)
     count = 0
-    for own in range(len(bounds)):
+    for slot in range(len(bounds)):
         first = count
-        for page in links.items[links.starts[own] : links.ends[own]]:
+        for page in links.items[links.starts[slot] : links.ends[slot]]:
             pages[count] = page
-            count += (np.uint32(np.uint32(page) * _GOLDEN) < bounds[own]) & (count - first < most)
-        sizes[own] = count - first
+            count += (np.uint32(np.uint32(page) * _GOLDEN) < bounds[slot]) & (count - first < most)
+        sizes[slot] = count - first
     return pages[:count], sizes
 
 
@@ -128,11 +126,11 @@ def _add_common_items(
                 entries[entry, 2], heads[item & mask] = heads[item & mask], entry
                 entry += 1
         for referent in range(blocks.first_referents[section], blocks.first_referents[section + 1]):
-            own, slot = values_of(blocks, values, section, referent), blocks.slot[referent]
+            shared, slot = values_of(blocks, values, section, referent), blocks.slot[referent]
             for item in of_referents.items[of_referents.starts[slot] : of_referents.ends[slot]]:
                 entry = heads[item & mask]
                 while entry >= 0:
-                    own[entries[entry, 1]] += entries[entry, 0] == item
+                    shared[entries[entry, 1]] += entries[entry, 0] == item
                     entry = entries[entry, 2]
 
 
@@ -145,7 +143,7 @@ def _normalise(
         slots = new_columns(columns, section)
         their_rates, their_scales = rates[slots], scales[slots]
         for referent in range(blocks.first_referents[section], blocks.first_referents[section + 1]):
-            own = values_of(blocks, values, section, referent)[columns.first_new[section] :]
+            row = values_of(blocks, values, section, referent)[columns.first_new[section] :]
             rate, scale = rates[blocks.slot[referent]], scales[blocks.slot[referent]]
             for column in range(len(slots)):
-                own[column] *= scale * their_scales[column] / min(rate, their_rates[column])
+                row[column] *= scale * their_scales[column] / min(rate, their_rates[column])

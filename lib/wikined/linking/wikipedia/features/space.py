@@ -101,9 +101,9 @@ def _term_sums(vectors: Array, terms: Lists, weights: Array) -> Array:
     sums = np.zeros((len(terms.starts), vectors.shape[1]), np.float32)
     for section in range(len(sums)):
         for term in range(terms.starts[section], terms.ends[section]):
-            own, weight = vectors[terms.items[term]], np.float32(weights[term])
-            for k in range(len(own)):
-                sums[section, k] += weight * own[k]
+            vector, weight = vectors[terms.items[term]], np.float32(weights[term])
+            for k in range(len(vector)):
+                sums[section, k] += weight * vector[k]
     return sums
 
 

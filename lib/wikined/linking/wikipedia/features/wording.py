@@ -52,8 +52,8 @@ def close_fit(batch: WikiBatch) -> Array:
 def surface_fit(batch: WikiBatch) -> Array:
     """How near the candidate's vector is to the mention's own words."""
     space, (first, last) = batch.once(Space), batch.token_spans
-    own = weighted_sums(space.directions, space.weights, space.text_words, first, last)
-    return _fit(batch, own)
+    of_mention = weighted_sums(space.directions, space.weights, space.text_words, first, last)
+    return _fit(batch, of_mention)
 
 
 @feature("context", gap=True, vectors=True)
@@ -80,12 +80,12 @@ def _weigh_keywords(
     for section in range(len(blocks.widths)):
         words = keywords.items[keywords.starts[section] : keywords.ends[section]]
         for mention in range(blocks.first_mentions[section], blocks.first_mentions[section + 1]):
-            own = weights_of(blocks, weights, section, mention)
+            row = weights_of(blocks, weights, section, mention)
             for column in range(len(words)):
-                own[column] = by_word[words[column]]
+                row[column] = by_word[words[column]]
             for word in own_words.items[own_words.starts[mention] : own_words.ends[mention]]:
                 for column in range(len(words)):
-                    own[column] *= words[column] != word
+                    row[column] *= words[column] != word
 
 
 @feature("title words")
