@@ -80,6 +80,7 @@ stages:
     outs:
       - model/names
       - model/tallies
+      - model/ties
       - model/catalogue_finder
       - model/catalogue_ranker
     deps:
@@ -136,6 +137,7 @@ stages:
         - model/entries
         - model/names
         - model/tallies
+        - model/ties
         - model/catalogue_finder
         - model/catalogue_ranker
         - model/tuned_finders/${key}

@@ -7,12 +7,12 @@ from rdflib import OWL, Graph, Namespace
 from rdflib.term import Node
 
 from wikined.datasets.offsets import nearest_occurrence
-from wikined.datasets.titles import title_from_url
 from wikined.datasets.turtle import parse_turtle
 from wikined.linking.documents import Document, Span
 from wikined.store.errors import InputError
 from wikined.store.records import OnFault, refuse
 from wikined.store.textfile import read_text
+from wikined.wiki.addresses import title_from_url
 
 NIF = Namespace("http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#")
 ITSRDF = Namespace("http://www.w3.org/2005/11/its/rdf#")

@@ -9,10 +9,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from wikined.datasets.titles import title_from_url
 from wikined.linking.documents import Document, ListedCandidate
 from wikined.store.errors import InputError
 from wikined.store.lines import fault, numbered_lines
+from wikined.wiki.addresses import title_from_url
 
 FOLDER = "AIDA_candidates"
 

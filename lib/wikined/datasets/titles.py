@@ -2,11 +2,9 @@
 
 import html
 import re
-from urllib.parse import unquote
 
-_ARTICLE_URL = re.compile(
-    r"https?://(?:[\w-]+\.)*(?:dbpedia\.org/(?:resource|page)|wiki\w+\.org/wiki)/([^#]+)"
-)
+from wikined.wiki.addresses import title_from_url
+
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 _NO_ENTITY = re.compile(r"NIL\d*|[<\[]NIL[>\]]|--NME--|https?://\S*notInWiki.*")
 _CHARACTER_REFERENCE = re.compile(r"&#?\w+;")
@@ -22,12 +20,6 @@ def gold_title(label: str) -> str | None:
 def unescaped(name: str) -> str:
     """A name that was escaped once more than its XML needs: `AT&T` for `AT&amp;T`."""
     return _CHARACTER_REFERENCE.sub(lambda match: html.unescape(match[0]), name)
-
-
-def title_from_url(url: str) -> str | None:
-    """The title in a Wikipedia or DBpedia address, or None for any other."""
-    match = _ARTICLE_URL.match(url)
-    return unquote(match[1]).replace("_", " ") if match else None
 
 
 def title_from_yago(name: str) -> str:

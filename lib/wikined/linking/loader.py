@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from wikined.linking import ties
 from wikined.linking.backend import Finder
 from wikined.linking.catalogue.backend import RANKER_PART, RECIPE, CatalogueBackend
 from wikined.linking.catalogue.catalogue import Catalogue
@@ -19,6 +20,7 @@ from wikined.linking.recipe import WIKI_RECIPES, Recipe
 from wikined.linking.wikipedia.backend import WikiBackend
 from wikined.linking.wikipedia.features import FEATURES
 from wikined.linking.wikipedia.finding.finder import LearntFinder
+from wikined.store.arrays import open_array
 from wikined.store.parts import Part, has_part, open_part
 
 _FEATURE_SETS = recipes.FEATURE_SETS | {
@@ -38,10 +40,16 @@ def open_model(
     if not has_entries(model):
         return open_wiki(model, ranker)
     if has_part(model, "entities"):
-        return CatalogueOverWiki(_open_catalogue(model), open_wiki(model, ranker))
+        catalogue, wiki = open_catalogue(model), open_wiki(model, ranker)
+        if has_part(model, ties.PART):
+            tied = open_array(open_part(model, ties.PART).folder / "pairs.npy")
+        else:  # format 2
+            count = len(catalogue.backend.catalogue.entries)
+            tied = ties.tied_by_name(catalogue.backend, wiki.backend, range(count))
+        return CatalogueOverWiki(catalogue, wiki, tied)
     if ranker != DEFAULT_RANKER:
         check_ranker_name(model, ranker)
-    return _open_catalogue(model)
+    return open_catalogue(model)
 
 
 def open_wiki(model: Path, ranker: str) -> Engine[WikiBackend]:
@@ -62,7 +70,8 @@ def recipe_of(ranker: Part) -> Recipe:
     return Recipe.stored(recipes.upgraded(ranker.facts))
 
 
-def _open_catalogue(model: Path) -> Engine[CatalogueBackend]:
+def open_catalogue(model: Path) -> Engine[CatalogueBackend]:
+    """The engine of a model's catalogue."""
     part = open_part(model, RANKER_PART)
     catalogue, recipe = Catalogue(model, catalogue_2.index_of(model)), recipe_of(part)
     features = recipe.pick("features", _CATALOGUE_FEATURE_SETS)

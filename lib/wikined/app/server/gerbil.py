@@ -14,11 +14,11 @@ from wikined.app.server.limits import check_documents, check_spans
 from wikined.app.server.messages import Document, LinkOptions
 from wikined.app.server.served import ServedModel
 from wikined.datasets.nif import ITSRDF, NIF, contexts, marked_phrases
-from wikined.datasets.titles import title_from_url
 from wikined.datasets.turtle import parse_turtle
 from wikined.linking.results import Mention
 from wikined.store.errors import InputError
 from wikined.store.textfile import decode
+from wikined.wiki.addresses import title_from_url
 
 _SOURCE = "the request"
 _PREFIXES = f"@prefix nif: <{NIF}> .\n@prefix itsrdf: <{ITSRDF}> .\n@prefix xsd: <{XSD}> .\n"

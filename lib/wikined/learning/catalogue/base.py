@@ -22,7 +22,7 @@ from wikined.store.parts import (
     write_part,
 )
 
-_OF_CATALOGUE = ("entries", "names", "tallies", CATALOGUE_FINDER, RANKER_PART)
+_OF_CATALOGUE = ("entries", "names", "tallies", "ties", CATALOGUE_FINDER, RANKER_PART)
 _ORIGIN = "origin"
 
 

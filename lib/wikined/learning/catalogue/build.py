@@ -12,12 +12,14 @@ from wikined.learning.catalogue import labels
 from wikined.learning.catalogue.entry_names import build_entry_names
 from wikined.learning.catalogue.language import word_classes
 from wikined.learning.catalogue.params import CatalogueParams
+from wikined.learning.catalogue.ties import write_ties
 from wikined.learning.catalogue.training import FEWEST_EXAMPLES, train_catalogue
 from wikined.learning.rank_params import RankParams
 from wikined.linking.catalogue.backend import RANKER_PART, RECIPE
 from wikined.linking.catalogue.entries import Entries
 from wikined.linking.catalogue.finder import PART as FINDER
 from wikined.linking.documents import Document
+from wikined.linking.ties import PART as TIES
 from wikined.store.parts import write_part
 
 _KINDS = {
@@ -40,7 +42,7 @@ def build_catalogue(
     """
     entries = Entries(model)
     if not len(entries):
-        for name in ("names", "tallies", FINDER, RANKER_PART):
+        for name in ("names", "tallies", TIES, FINDER, RANKER_PART):
             with write_part(model, name):
                 pass
         return []
@@ -58,6 +60,7 @@ def build_catalogue(
     recipe = replace(RECIPE, max_candidates=params.max_candidates)
     with TemporaryDirectory(dir=model.parent, prefix=".") as work:
         train_catalogue(model, documents, recipe, rank, earlier, Path(work))
+    notes += write_ties(model)
     return [f"{_KINDS[are_terms]} (catalogue.kind).", *notes]
 
 

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from wikined.kb.stored import HashIndex, Strings
 from wikined.learning.catalogue.inherited import ROWS, inherited_rows, replaced_rows
 from wikined.learning.catalogue.rows import Entry
-from wikined.linking.catalogue.entries import FIELDS, SHARED_TITLE
+from wikined.linking.catalogue.entries import FIELDS, SAME_AS, SHARED_TITLE
 from wikined.store.batches import batched
 from wikined.store.parts import write_part
 from wikined.text.columns import hash_column, utf8_of
@@ -34,7 +34,7 @@ def join_rows(rows: Iterable[Entry], earlier: Path) -> tuple[pa.Table, int]:
 
 def build_entries(table: pa.Table, language: str, model: Path) -> None:
     """Write the part `entries` from these `ROWS`."""
-    columns = {field: table[field].fill_null("").combine_chunks() for field in FIELDS}
+    columns = {field: table[field].fill_null("").combine_chunks() for field in (*FIELDS, SAME_AS)}
     types = sorted(set(columns["type"].unique().to_pylist()) - {""})
     facts = {"entries": len(table), "language": language, "types": types}
     with write_part(model, "entries", facts=facts) as folder:

@@ -40,6 +40,7 @@ def inherited_rows(base: Path) -> pa.Table:
         ),
         "stems": pa.ListArray.from_arrays(describing.offsets, words.take(describing.items)),
     }
+    columns["same_as"] = [entries.same_as(entry) for entry in range(count)]
     return pa.table(columns | lists | {"text": [""] * count, "links": [[]] * count}, schema=ROWS)
 
 

@@ -27,6 +27,7 @@ ENTRIES = pa.schema(
         ("type", pa.string()),
         ("url", pa.string()),
         ("description", pa.string()),
+        ("same_as", pa.string()),  # the base's entity: a title, an address or a Wikidata id
         ("text", pa.string()),
         ("links", pa.list_(LINK)),  # one that is not in the text has no start and end
     ]
@@ -178,6 +179,7 @@ def _entry(fields: dict[str, Any], alias_column: ListColumn, link_column: ListCo
         "type": cell_line(fields, "type"),
         "url": cell_line(fields, "url", LONGEST_TEXT),
         "description": description.strip() or first_sentence(text) or None,
+        "same_as": cell_line(fields, "same_as", LONGEST_TEXT),
         "text": text if text.strip() else description,
         "links": [
             _link(link, len(text or description)) for link in link_column.values(fields, title)

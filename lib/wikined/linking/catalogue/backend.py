@@ -1,11 +1,12 @@
 """The back end of a catalogue: candidates by their names, and each entry's own fields."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import compress
 from typing import Any
 
 from wikined.linking.backend import ENTITY_FIELDS
+from wikined.linking.catalogue import public
 from wikined.linking.catalogue.batch import CatalogueBatch
 from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.catalogue.context import Surroundings, description_direction
@@ -15,6 +16,7 @@ from wikined.linking.catalogue.levels import personal_names
 from wikined.linking.catalogue.matches import match
 from wikined.linking.catalogue.names import Kind
 from wikined.linking.catalogue.same_names import same_names
+from wikined.linking.contests import Claim
 from wikined.linking.documents import Document, Span
 from wikined.linking.ranking.features import Features
 from wikined.linking.ranking.losses import Loss
@@ -65,6 +67,7 @@ class CatalogueBackend:
         search = partial(rule, catalogue, recipe.max_candidates, unseen)
         self._search = Remembered(search, CACHED_SURFACES)
         self.same_names = Remembered(partial(same_names, catalogue), CACHED_SURFACES)
+        self.borrowed_fields: Callable[[int], dict[str, Any]] = lambda _: {}  # a base may lend some
         self._described = lru_cache(CACHED_ENTITIES)(self._describe)
 
     def full_forms(self, text: Text, documents: Sequence[Document]) -> list[dict[int, Span]]:
@@ -101,10 +104,25 @@ class CatalogueBackend:
         """The mean vector of an entry's describing words; zeros if it has none."""
         return description_direction(self.catalogue, entity)
 
-    def context_directions(self, text: Text, spans: Sequence[Span]) -> list[Array]:
-        """The mean vector of the words around each span of one text."""
+    def context_directions(self, text: Text, places: Sequence[Stretch]) -> list[Array]:
+        """The mean vector of the words around each mention."""
         surroundings = Surroundings(self.catalogue, text)
-        return [surroundings.direction(*span) for span in spans]
+        origins = text.characters.offsets
+        return [
+            surroundings.direction(origins[n] + start, origins[n] + end) for n, start, end in places
+        ]
+
+    def claims(self, surfaces: list[str], entries: list[int]) -> list[Claim]:
+        """How each of these mentions names its entry."""
+        return list(map(partial(public.claim, self.catalogue), self.same_names(surfaces), entries))
+
+    def public_names(self, entity: int) -> list[tuple[str, bool]]:
+        """The names under which a wiki may have an entry, and whether each has a legal form."""
+        return public.names(self.catalogue, entity)
+
+    def public_type(self, entity: int) -> str | None:
+        """The type that a wiki would give an entry, if that is known."""
+        return public.type_of(self.catalogue, entity)
 
     def shortened(self, pairs: Iterable[Shortening]) -> set[Shortening]:
         """Of these names and parts, those where the part is the surname of some person here.
@@ -125,7 +143,7 @@ class CatalogueBackend:
         given = partial(self.catalogue.entries.get, entity)
         fields = {field: given(field) for field in ("type", "url", "description")}
         names = {"entity": given("title"), "entity_id": given("id")}
-        return dict.fromkeys(ENTITY_FIELDS) | fields | names
+        return dict.fromkeys(ENTITY_FIELDS) | fields | names | self.borrowed_fields(entity)
 
 
 def _cost(section: Section) -> int:

@@ -15,7 +15,7 @@ from wikined.linking.catalogue.language import Language
 from wikined.linking.catalogue.respelling import Respeller
 from wikined.linking.catalogue.tallies import FOLDS, Tallies, Tally
 from wikined.store.arrays import Array
-from wikined.store.parts import open_part
+from wikined.store.parts import has_part, open_part
 from wikined.store.remembered import CACHED_ENTITIES
 from wikined.text.hashing import hash_strings
 from wikined.text.surfaces import EXACT
@@ -34,6 +34,7 @@ class Catalogue:
         self.language = Language(model, self.entries.language, classes, index.proper_nouns)
         self.word = lru_cache(CACHED_ENTITIES)(self.names.words.__getitem__)
         self.respeller = self._respeller(index.entries_with_term)
+        self.has_wiki = has_part(model, "entities")
         self._hidden_rows: int | None = None
 
     @cached_property

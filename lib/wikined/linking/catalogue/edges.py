@@ -22,7 +22,7 @@ from wikined.text.stems import ROMAN
 from wikined.text.surfaces import EXACT
 
 _TRAILING_SIGN, _LEADING_SIGN = scripts.pattern(TRAILING_SIGN), scripts.pattern(LEADING_SIGN)
-_CLOSING = re.compile(r"[.!?)\]]*$")
+_CLOSING = re.compile(r"\w([.!?)\]]+)$")
 _MODIFIER = re.compile(r"[a-z]+(?:ed|ing|ent|ant|ive|ic|ble)|like|free|null|only|rich|made|led")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 # Words that stand beside a name with a capital, and make no other name of it.
@@ -48,8 +48,10 @@ def with_signs(words: TextWords, first: int, last: int) -> Span:
 
 def closed(text: str, end: int, name: str) -> int:
     """The end of a mention, after the dot or bracket that closes its name, if the text has it."""
-    closing = _CLOSING.search(name[-3:])
-    return end + len(closing[0]) if closing and text.startswith(closing[0], end) else end
+    closing = _CLOSING.search(name[-5:])
+    if closing and text[end - 1 : end + len(closing[1])].lower() == closing[0].lower():
+        return end + len(closing[1])
+    return end
 
 
 def is_negated(words: TextWords, first: int) -> bool:

@@ -8,6 +8,7 @@ from wikined.store.parts import has_part, open_part
 from wikined.text.surfaces import EXACT, LOWER
 
 FIELDS = ("id", "title", "type", "url", "description")
+SAME_AS = "same_as"
 SHARED_TITLE = -2
 
 
@@ -29,6 +30,8 @@ class Entries:
         self.language: str = part.facts["language"]
         self.type_names: list[str] = part.facts["types"]
         self._columns = {field: Strings(part.folder / field) for field in FIELDS}
+        if (part.folder / SAME_AS).is_dir():  # format 2 lacks it
+            self._columns[SAME_AS] = Strings(part.folder / SAME_AS)
         self._by_id, self._by_key, self._by_title = (
             HashIndex.open(part.folder / name) for name in ("by_id", "by_key", "by_title")
         )
@@ -39,6 +42,10 @@ class Entries:
     def get(self, entry: int, field: str) -> str | None:
         """One of an entry's `FIELDS`."""
         return self._columns[field][entry] or None
+
+    def same_as(self, entry: int) -> str | None:
+        """The entity of the base that its owner says an entry is."""
+        return self.get(entry, SAME_AS) if SAME_AS in self._columns else None
 
     def title(self, entry: int) -> str:
         """An entry's title, which others may share."""

@@ -86,6 +86,8 @@ def _is_name_alone(words: TextWords, place: int, name: int, kind: Kind) -> bool:
         return bool(word_class == WordClass.NOUN)
     if not words.has_capital[place] or word_class == WordClass.FUNCTION:
         return False
+    if words.catalogue.has_wiki and (not is_title or " " in given):
+        return True  # the sentence will decide
     before_verb = WordClass.VERB in words.classes[place + 1 : place + 2]
     span, entry = (words.starts[place], words.ends[place]), names.entries[name : name + 1]
     if words.surroundings.overlaps(*span, entry)[0] >= _DESCRIBED:

@@ -1,7 +1,7 @@
 """What a match is worth before a catalogue's own trees have learnt anything.
 
 The weights of a near miss are those of two logistic regressions on development data: mostly the
-renamed titles of Auto-FuzzyJoin, with products, diseases and occupations (docs/results.md).
+renamed titles of Auto-FuzzyJoin, with some products, diseases and occupations (docs/results.md).
 """
 
 import numpy as np
@@ -32,13 +32,14 @@ def name_scores(matches: Array, kinds: Array) -> Array:
 def qualities(matches: Array) -> Array:
     """How likely each match is to be right, if it has no rival."""
     log_odds = (
-        0.6 * _near_scores(matches)
-        + 1.5 * np.log(matches["mention_terms"])
-        + 1.7 * matches["mention_left"]
-        - 2.3 * matches["left_to_rival"]
-        - 0.7 * matches["name_telling_left"]
-        - 1.5 * (matches["name_marks_left"] > 0)
-        - 8
+        0.5 * _near_scores(matches)
+        + 1.4 * np.log(matches["mention_terms"])
+        + 2.6 * matches["mention_left"]
+        + 1.2 * (matches["mention_terms_left"] == 0)
+        - 3.3 * matches["left_to_rival"]
+        - 1.6 * matches["name_telling_left"]
+        - 0.9 * (matches["name_marks_left"] > 0)
+        - 7.3
     )
     differs_in_one_word = (matches["mention_terms_left"] == 1) & (matches["name_terms_left"] == 1)
     is_lookalike = differs_in_one_word & (matches["lookalike"] >= _LEAST_LOOKALIKE)

@@ -35,6 +35,7 @@ from wikined.store.remembered import CACHED_ENTITIES
 # Long enough that NumPy's overhead is small, and short enough that the vectors stay in the cache.
 _BATCH_CHARACTERS = 60_000
 _CHARACTERS_PER_MENTION = 50  # what a mention costs beside its text
+_USUAL_SENSES = 10
 _LOSSES = {"logistic": Loss(), "softmax": SoftmaxFromPrior()}
 
 
@@ -100,9 +101,21 @@ class WikiBackend:
         """An entity's vector with the length 1; zeros for the entity -1."""
         return unit(self.knowledge.vectors.entities[entity]) * (entity >= 0)
 
-    def are_names(self, surfaces: Sequence[str]) -> list[bool]:
-        """Which of these the wiki has as a title or an anchor."""
-        return list(self.knowledge.dictionary.surfaces.senses(surfaces).entities.sizes > 0)
+    def senses(self, surfaces: Sequence[str]) -> list[dict[int, float]]:
+        """For each name, the share of its links that each of its usual entities has."""
+        entities, counts, totals = self.knowledge.dictionary.surfaces.senses(surfaces)
+        usual = entities.first(_USUAL_SENSES)
+        columns = usual.tolist(), usual._replace(items=counts).tolist(), totals.tolist()
+        return [
+            {entity: count / max(total, 1) for entity, count in zip(*pair, strict=True)}
+            for *pair, total in zip(*columns, strict=True)
+        ]
+
+    def sentence_fits(self, text: Text, places: list[Stretch], entities: Array) -> Array:
+        """The `Sentences.fit` of each mention's entity; 0 in a model that reads no sentences."""
+        if not self._reads_sentences:
+            return np.zeros(len(places))
+        return Sentences.at(self.knowledge, text, places).fit(np.arange(len(places)), entities)
 
     def _read(self, surfaces: list[str]) -> list[Reading]:
         return self.people.reader.read(surfaces) if self.reads_names else [*map(Reading, surfaces)]
