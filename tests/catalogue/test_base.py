@@ -49,10 +49,62 @@ def test_an_entry_wins_over_its_namesake_unless_the_text_is_about_that(added):
     assert winner(sentence_about("Venus", "sky")) == ("Venus", None)
 
 
-@pytest.mark.xfail(strict=True, reason="the entry competes for the longer span, and wins")
 def test_a_longer_name_of_the_wiki_is_not_cut_for_an_entry(toy_model, tmp_path):
     model = catalogues.build(tmp_path, "id,name\nm,Curie\n", base={"model": str(toy_model)})
     assert ids(Linker(model), "We met Marie Curie.") == [("Marie Curie", "Marie Curie")]
+
+
+def test_a_fragment_of_an_entrys_name_stays_the_wikis(toy_model, tmp_path):
+    rows = "id,name\nv,Venus Holdings Ltd\n"
+    linker = Linker(catalogues.build(tmp_path, rows, base={"model": str(toy_model)}))
+    assert ids(linker, "We like Venus.") == [("Venus", "Venus")]
+
+
+def test_an_alias_that_is_another_name_needs_a_sentence_that_fits(toy_model, tmp_path):
+    rows = (
+        "id,name,aliases,description\nq,Quorvane,Venus,Our program: a compiler and its library.\n"
+    )
+    linker = Linker(catalogues.build(tmp_path, rows, base={"model": str(toy_model)}))
+    assert ids(linker, sentence_about("Venus", "software")) == [("Venus", "q")]
+    assert ids(linker, "We like Venus.") == [("Venus", "Venus")]
+
+
+@pytest.mark.parametrize(
+    "same_as", ["Mercury (element)", "https://en.wikipedia.org/wiki/Quicksilver"]
+)
+def test_same_as_makes_a_row_and_an_entity_one_thing(toy_model, tmp_path, capsys, same_as):
+    rows = f"id,name,same_as\nhg,Reagent 80,{same_as}\nx,Quorvane,No such page\n"
+    model = catalogues.build(tmp_path / "first", rows, base={"model": str(toy_model)})
+    assert "lacks 1 of the values of same_as, such as 'No such page'" in capsys.readouterr().err
+    on_it = catalogues.build(tmp_path / "second", "name\nZentrix\n", base={"model": str(model)})
+    text = sentence_about("Mercury", "chemistry")
+    [public] = Linker(toy_model).link(text)
+    for linker in map(Linker, (model, on_it)):
+        [own] = linker.link(text)
+        assert (own.entity, own.entity_id, own.page_id) == ("Reagent 80", "hg", public.page_id)
+        assert public.entity not in [candidate.entity for candidate in own.candidates]
+        assert ids(linker, sentence_about("Mercury", "sky")) == [("Mercury", "Mercury (planet)")]
+
+
+def test_two_rows_cannot_be_the_same_entity(toy_model, tmp_path):
+    rows = "id,name,same_as\n1,Alder,Venus\n2,Birch,Morning Star\n"
+    with pytest.raises(SystemExit, match="'Alder \\[1\\]' and 'Birch \\[2\\]' are the same_as one"):
+        catalogues.build(tmp_path, rows, base={"model": str(toy_model)})
+
+
+@pytest.mark.parametrize(
+    ("cells", "entity"),
+    [
+        ("An acid and a metal in a flask.,", "s"),
+        ("An acid and a metal.,none", None),
+        ("A guitar.,", None),
+    ],
+)
+def test_a_name_ties_a_row_only_if_its_description_fits(toy_model, tmp_path, cells, entity):
+    rows = f"id,name,description,same_as\ns,Sulfur,{cells}\n"
+    linker = Linker(catalogues.build(tmp_path, rows, base={"model": str(toy_model)}))
+    [mention] = linker.link("We like Sulfur.")
+    assert (mention.entity_id if mention.page_id else None) == entity
 
 
 def test_a_base_may_lend_only_its_language(toy_model, tmp_path):

@@ -5,6 +5,7 @@ import json
 import pytest
 import spacy
 
+import catalogues
 from catalogues import ids
 from command import wikined
 from toy_wiki import sentence_about
@@ -119,3 +120,15 @@ def test_a_line_holds_for_a_wikis_spellings_and_short_forms(named_model, tmp_pat
     assert [title for _, title in ids(Linker(named_model), text)].count("Irena Łubień") == 2
     linker = Linker(named_model, corrections=table(tmp_path, "block,Irena Łubień,"))
     assert ids(linker, text, unlinked=True) == [("Ellingbrook", "Ellingbrook")]
+
+
+def test_a_line_holds_for_a_shortened_name_and_not_for_a_fuller_one(tmp_path):
+    model = catalogues.build(tmp_path, "id,name\n1,Quorvane Mills Ltd\n2,Z++\n3,Z#\n")
+
+    def linked(row):
+        text = "Ask Quorvane Mills, or Quorvane Mills Limited, about Z++ and Z#."
+        return [name for name, _ in ids(Linker(model, corrections=table(tmp_path, row)), text)]
+
+    assert linked("block,Quorvane Mills Ltd,") == ["Z++", "Z#"]
+    assert linked("block,Quorvane Mills,") == ["Quorvane Mills Limited", "Z++", "Z#"]
+    assert linked("block,Z#,")[2:] == ["Z++"]

@@ -77,8 +77,8 @@ class Backend(Protocol):
     def near_titles(self, name: str) -> list[str]:
         """What may have been meant by a title that no entity has."""
 
-    def read_as(self, surface: str) -> list[str]:
-        """The names of which these words are only another spelling."""
+    def read_as(self, surface: str, shortened: bool = True) -> list[str]:
+        """The names of which these words are only another spelling, or if asked, a short form."""
 
     def pulls(self, batch: Any, scores: Array, rows: Array) -> "tuple[Pulls, Pulls]":
         """The words and the other entities that speak for the first of one mention's rows."""

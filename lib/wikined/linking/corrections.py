@@ -54,9 +54,10 @@ class Corrections:
                 raise record.fault(error) from None
         self._forced = ForcedNames(phrases_of(list(self._forces)), self._meaning)
         # A line for the very spelling comes first, so these are added after all lines.
+        # One for "Target" does not hold for "Target Corporation", though the reverse does.
         for rules in (self._blocks, self._forces):
             for rule in [rule for alike in rules.values() for rule in alike]:
-                for name in self._spellings(rule.name)[1:]:
+                for name in self._spellings_of(rule.name, shortened=False)[1:]:
                     rules[surface_key(name)].append(_Rule(cased_key(name), rule.entity))
 
     def added_to(self, text: Text, found: Sequence[Found]) -> list[Found]:
@@ -111,10 +112,12 @@ class Corrections:
         looked_up = self._spellings(choices[0].name) if choices and choices[0].name else []
         return self._spellings(written) + looked_up
 
-    def _spellings_of(self, written: str) -> list[str]:
+    def _spellings_of(self, written: str, shortened: bool = True) -> list[str]:
         if len(written) > LONGEST_MATCH:
             return []
-        read_as = (name for backend in self._backends for name in backend.read_as(written))
+        read_as = (
+            name for backend in self._backends for name in backend.read_as(written, shortened)
+        )
         return list(dict.fromkeys([written, *read_as]))
 
 

@@ -36,7 +36,8 @@ def _examples(
     names, chance = catalogue.names, Random(0)
     drawn = np.flatnonzero(names.sources == source).tolist()
     drawn = chance.sample(drawn, min(len(drawn), most))
-    texts = list(map(names.written.__getitem__, drawn))
+    by_text = {names.written[name]: name for name in drawn}  # thousands may share one
+    texts, drawn = list(by_text), list(by_text.values())
     examples = []
     for name, text, mention in zip(drawn, texts, same_names(catalogue, texts), strict=True):
         entry, [use] = int(names.entries[name]), chance.choices(list(uses), list(uses.values()))

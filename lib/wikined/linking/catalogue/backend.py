@@ -12,7 +12,7 @@ from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.catalogue.context import Surroundings, description_direction
 from wikined.linking.catalogue.features import SoftmaxFromMatch
 from wikined.linking.catalogue.keys import person_keys
-from wikined.linking.catalogue.levels import personal_names
+from wikined.linking.catalogue.levels import Level, personal_names
 from wikined.linking.catalogue.matches import match
 from wikined.linking.catalogue.names import Kind
 from wikined.linking.catalogue.same_names import same_names
@@ -86,9 +86,11 @@ class CatalogueBackend:
     def near_titles(self, name: str) -> list[str]:
         return []
 
-    def read_as(self, surface: str) -> list[str]:
+    def read_as(self, surface: str, shortened: bool = True) -> list[str]:
         [mention], catalogue = self.same_names([surface]), self.catalogue
-        names = mention.names[mention.levels == mention.levels.max(initial=0)]
+        entries = catalogue.names.entries[mention.names]
+        is_meant = np.isin(entries, entries[mention.levels == mention.levels.max(initial=0)])
+        names = mention.names[is_meant & (shortened | (mention.levels != Level.SHORTENED))]
         if surface.islower() and catalogue.language.are_common([surface])[0]:
             names = names[catalogue.index.kinds[catalogue.names.entries[names]] == Kind.TERM]
         written = dict.fromkeys(map(catalogue.names.written.__getitem__, names.tolist()))

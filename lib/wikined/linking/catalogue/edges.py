@@ -147,7 +147,8 @@ def _goes_on(words: TextWords, last: int, name: int, kind: Kind) -> bool:
     if word in _EDITIONS:
         return True
     is_numbered = words.spelt[last][-1].isdigit() and words.classes[after] < WordClass.VERB
-    return bool(is_numbered and _is_among(catalogue.index.after_number, words, after))
+    is_unit = len(word) <= 2 or (len(word) == 3 and words.classes[after] == WordClass.UNKNOWN)
+    return bool(is_numbered and (is_unit or _is_among(catalogue.index.after_number, words, after)))
 
 
 def _is_among(hashes: Array, words: TextWords, place: int) -> bool:

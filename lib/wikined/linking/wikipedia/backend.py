@@ -85,7 +85,7 @@ class WikiBackend:
     def near_titles(self, name: str) -> list[str]:
         return self.knowledge.entities.suggest(name)
 
-    def read_as(self, surface: str) -> list[str]:
+    def read_as(self, surface: str, shortened: bool = True) -> list[str]:
         return [reading.name for reading in self._read([surface])]
 
     def pulls(self, batch: WikiBatch, scores: Array, rows: Array) -> tuple[Pulls, Pulls]:
