@@ -22,6 +22,7 @@ ENTRY = {
     "type": None,
     "url": None,
     "description": "A compiler.",
+    "same_as": None,
     "text": "A compiler.",
     "links": [],
 }

@@ -75,6 +75,7 @@ def train_catalogue(
     gold = np.count_nonzero(table.is_gold[table.in_split(examples, "train")])
     # Aliases that are unlike their titles, such as part numbers, say nothing about near misses.
     fewest = max(FEWEST_EXAMPLES, _LEAST_FOUND_SHARE * sum(a.split == "train" for a in aliases))
+    caution: float | None
     if gold >= (_FEWEST_GOLD_LABELS if has_labels else fewest):
         trained, caution = fit_ranker(reader, examples, table, params), 0.0
     else:

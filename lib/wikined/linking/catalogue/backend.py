@@ -5,6 +5,8 @@ from functools import lru_cache, partial
 from itertools import compress
 from typing import Any
 
+import numpy as np
+
 from wikined.linking.backend import ENTITY_FIELDS
 from wikined.linking.catalogue import public
 from wikined.linking.catalogue.batch import CatalogueBatch
