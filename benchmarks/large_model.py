@@ -26,7 +26,7 @@ from wikined.embedding.training.write_vectors import write_vectors
 from wikined.linking.wikipedia.knowledge import PARTS
 from wikined.store.arrays import Array
 from wikined.store.atomic import write_json
-from wikined.store.parts import copy_part, open_part
+from wikined.store.parts import copy_files, copy_part, open_part, write_part
 from wikined.store.tables import write_table
 from wikined.wiki.articles import ARTICLES, LINK, REDIRECTS
 from wikined.wiki.site import Site
@@ -79,6 +79,12 @@ def add_vectors_and_trees(model: Path, donor: Path, words: int, entities: int, d
     noise = np.random.default_rng(0).standard_normal(words + entities + dim - 1, np.float32)
     vectors = np.lib.stride_tricks.sliding_window_view(noise, dim)
     write_vectors(model, vectors, words)
+    context = open_part(donor, "context")
+    with write_part(model, "context", facts=context.facts) as folder:
+        copy_files(context.folder, folder, skipped=["part.json", "entity_*"])
+        for name in ("entity_codes.npy", "entity_steps.npy"):  # the donor's, over and over
+            rows = np.load(context.folder / name)
+            np.save(folder / name, np.resize(rows, (entities, *rows.shape[1:])))
     for name in ("finder", "tuned_finders/wikipedia", "rankers/wikipedia"):
         copy_part(open_part(donor, name), model, name, PARTS)
 
