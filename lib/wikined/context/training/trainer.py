@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import scipy.linalg  # noqa: F401 (Numba multiplies with its BLAS, which must be loaded to be limited)
 from threadpoolctl import threadpool_limits
 
 from wikined.context.model import HIDDEN, OUTPUTS, PART, VERSION
@@ -42,7 +43,7 @@ def train_context_model(
     counts = np.bincount(anchors.entities, minlength=len(vectors.entities))
     side = EntitySide.of(vectors, EntityText.open(corpus), word_counts, counts, terms)
     network = _initial_network(side, word_counts, terms, params.seed)
-    with threadpool_limits(1):
+    with threadpool_limits(1):  # a BLAS's own threads would fight ours, and crawl
         _train(network, Batches(anchors, side), len(anchors.entities), params)
     _write(model, network, side, len(anchors.entities))
 
