@@ -25,7 +25,10 @@ _QUALITIES = np.array([np.nan, 0.85, 0.93, 0.93, 0.96, 0.97])
 def name_scores(matches: Array, kinds: Array) -> Array:
     """For ranking the matches of one mention. `kinds` has the `Kind` of every entry."""
     is_term = (kinds[matches["entry"]] == Kind.TERM).astype(np.int64)
-    of_level = _SCORES[is_term, matches["level"]] + 0.5 * (matches["source"] == Source.TITLE)
+    # Labels are counted by a name's words, and then say more than its case or its plural.
+    is_labelled = (matches["labels"] > 0) & (matches["level"] >= Level.WORDS)
+    levels = np.where(is_labelled, Level.WRITTEN, matches["level"])
+    of_level = _SCORES[is_term, levels] + 0.5 * (matches["source"] == Source.TITLE)
     return np.where(matches["level"] == Level.NEAR, _near_scores(matches), of_level)
 
 
