@@ -142,7 +142,7 @@ def test_a_build_says_which_of_too_few_labels_it_counted(tmp_path, capsys):
     records = [catalogues.labelled("RDG", ("RDG", "o-2"), split=split) for split in splits]
     reviewed_build(tmp_path, records)
     said = capsys.readouterr().err
-    assert "1 in train, which become names, and 2 in dev" in said and "3 in test" in said
+    assert "1 in train and 2 in dev" in said and "3 in test" in said
 
 
 def test_rejections_make_names_of_their_kind_less_sure(tmp_path):

@@ -74,9 +74,13 @@ def _teaching(documents: list[Document], entries: Entries) -> tuple[list[Documen
         return [], [f"None of the {count:,} labels in train and dev names a row of the catalogue."]
     if not labels or labels["train"] + labels["dev"] >= FEWEST_EXAMPLES:
         return kept, []
-    return kept, [
-        f"Labelled mentions counted: {labels['train']} in train, which become names, and "
-        f"{labels['dev']} in dev. From {FEWEST_EXAMPLES} on, they also calibrate the confidence. "
-        f"Not counted: {labels['test']:,} in test, which are only scored. A file given alone "
-        'is test, unless it is a reviewed sheet or has a field "split".'
-    ]
+    note = (
+        f"Labelled mentions counted: {labels['train']} in train and {labels['dev']} in dev. "
+        f"The names of train are learnt; from {FEWEST_EXAMPLES} labels on, so is the confidence."
+    )
+    if labels["test"]:
+        note += (
+            f" Not counted: {labels['test']:,} in test, which are only scored. A file given alone "
+            'is test, unless it is a reviewed sheet or has a field "split".'
+        )
+    return kept, [note]
