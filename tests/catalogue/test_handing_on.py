@@ -1,13 +1,15 @@
 """What a catalogue's model holds, and what a build on it inherits."""
 
 import re
+from argparse import Namespace
 
 import pytest
 
 import catalogues
 from catalogues import ids, labelled
-from command import wikined
+from command import ROOT, wikined
 from wikined import InputError, Linker
+from wikined.app.pack import pack
 from wikined.learning.catalogue.entries import join_rows
 from wikined.learning.catalogue.rows import read_entries
 
@@ -73,3 +75,12 @@ def test_the_command_names_a_clash_before_any_work(staff_model, tmp_path):
 def test_the_build_counts_the_replaced_rows(staff_model, tmp_path, capsys):
     catalogues.build(tmp_path, "id,name\n3,Thames Office\n", base={"model": str(staff_model)})
     assert "replaced by id: 1" in capsys.readouterr().err
+
+
+def test_packing_a_catalogue_of_format_2_leaves_its_text_out(tmp_path):
+    old = ROOT / "tests/released/v2/catalogue"
+    assert list(old.rglob("*.parquet"))
+    pack(Namespace(model=old, out=tmp_path / "packed"))
+    assert not list(tmp_path.rglob("*.parquet"))
+    text = "We drove to the Thames Office."
+    assert Linker(tmp_path / "packed").link(text) == Linker(old).link(text) != []

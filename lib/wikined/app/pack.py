@@ -13,7 +13,7 @@ from wikined.store.atomic import atomic_folder
 from wikined.store.damage import verify_model
 from wikined.store.errors import InputError
 from wikined.store.manifest import MANIFEST, Manifest
-from wikined.store.parts import BASE, Part, copy_files, copy_part, write_part
+from wikined.store.parts import BASE, Part, copy_files, write_part
 from wikined.store.progress import progress_bar
 
 _VECTORS = "vectors"
@@ -49,7 +49,9 @@ def _copy(name: str, parts: dict[str, Part], copy: Path, done: set[str]) -> None
     if own_name == _VECTORS and "packing" not in part.facts:
         _pack_vectors(part, copy / home, sources)
     else:
-        copy_part(part, copy / home, own_name, sources)
+        # No model reads a table, but a catalogue of format 2 holds one with its private text.
+        with write_part(copy / home, own_name, sources, part.facts) as folder:
+            copy_files(part.folder, folder, skipped=(MANIFEST, "*.parquet"))
 
 
 def _pack_vectors(part: Part, model: Path, sources: list[str]) -> None:
