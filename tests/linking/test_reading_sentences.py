@@ -1,10 +1,15 @@
 """The linker reads the sentence, and knows names as news and records write them."""
 
+from types import SimpleNamespace
+
 import pytest
 
 import sense_wiki
 from wikined import Linker
 from wikined.linking.cleaning import clean
+from wikined.linking.text import Text
+from wikined.linking.things import Decided, things_of
+from wikined.text.typography import LINE_END
 
 
 @pytest.fixture(scope="module")
@@ -82,6 +87,21 @@ def test_the_cells_of_a_table_are_names_of_their_own(linker, gap):
     rows = [sense_wiki.TOWNS[2:4], sense_wiki.TOWNS[4:6]]
     found = linker.link("\n".join(map(gap.join, rows)), unlinked=True)
     assert [mention.text for mention in found] == sense_wiki.TOWNS[2:6]
+
+
+@pytest.mark.parametrize("cell", ["Quillon Inc.", "U.S.", "Harlow,", "Edda Harlow Jr. "])
+def test_a_tab_ends_a_cell_that_ends_in_a_mark(cell):
+    cleaned = clean(f"{cell}\tZennor", None).text
+    assert Text([cleaned], None).gaps[-2] == LINE_END
+
+
+def test_a_span_without_a_word_has_no_type():
+    comma = SimpleNamespace(key="Comma", confidence=0.1, fields=lambda: {"type": "place"})
+    backend = SimpleNamespace(
+        likely_types=lambda *_: [{"person": 0.0, "place": 0.0}], full_forms=lambda *_: [{}]
+    )
+    [[thing]] = things_of(backend, Text(["a, b"], None), [[Decided((1, 2), [comma], False)]])
+    assert thing.type is None
 
 
 def test_spaces_in_prose_make_no_table():

@@ -27,6 +27,7 @@ _LINE_START = re.compile(r"\n[ \t]*+(\S)")
 _SINGLE_LINE_END = re.compile(r"(?<=\S)[ \t]*+\r?\n(?=[ \t]*+(\S))")
 _COLUMN = re.compile(r"(?<=[^\s.])(?: *+\t|   )[ \t]*+(?=\S)")
 _CELL_GAP = re.compile(r"(?<=[^\s.!?,;:])(?: *+\t|  )[ \t]*+(?=\S)")
+_TAB_AFTER_MARK = re.compile(r"([.!?,;:] *+)\t(?=[ \t]*+\S)")
 # Text in which this share of the lines starts in lower case was wrapped at a fixed width.
 _WRAPPED_SHARE = 1 / 3
 _SHORTEST_WRAPPED_LINE = 30
@@ -75,7 +76,10 @@ def _with_bars(text: str) -> str:
     """Two spaces may be a slip of the thumb, so they count only in a text that has columns."""
     if "\t" not in text and "   " not in text:
         return text
-    return _CELL_GAP.sub(lambda gap: "|" * len(gap[0]), text) if _COLUMN.search(text) else text
+    if _COLUMN.search(text):
+        text = _CELL_GAP.sub(lambda gap: "|" * len(gap[0]), text)
+    # A gap is known by its strongest mark, so after the dot of "Inc." only a line's end counts.
+    return _TAB_AFTER_MARK.sub("\\1\u2028", text)
 
 
 def _breaks(text: str, knows: Knows) -> list[tuple[int, int]]:

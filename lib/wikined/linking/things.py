@@ -78,7 +78,7 @@ def _things(
 
 def _type_shares(choices: Ranked, likely: dict[str, float]) -> dict[str, float]:
     """The candidates' types count by their confidence, and the name's for what that leaves."""
-    if not likely:
+    if not any(likely.values()):  # the model has no types, or the span no word
         return {}
     best = [choices[place] for place in range(min(len(choices), _CANDIDATES_READ))]
     left = 1 - sum(choice.confidence for choice in best)
