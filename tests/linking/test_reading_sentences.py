@@ -104,6 +104,10 @@ def test_a_span_without_a_word_has_no_type():
     assert thing.type is None
 
 
+def test_two_spaces_part_no_cell_of_a_table_with_tabs():
+    assert clean("Edda  Harlow\tZennor", None).text == "Edda  Harlow|Zennor"
+
+
 def test_spaces_in_prose_make_no_table():
     prose = "It ended.   Then Edda  Harlow left.\n\tA new paragraph began."
     assert clean(prose, None).text == prose

@@ -25,7 +25,8 @@ _BROKEN_WORD = scripts.pattern(r"(?<!\p{L})(\p{L}++)([-‐\u00ad][ \t]*+\r?\n[ \
 _HYPHEN_AT_LINE_END = re.compile(r"[-‐\u00ad][ \t]*+\r?\n")
 _LINE_START = re.compile(r"\n[ \t]*+(\S)")
 _SINGLE_LINE_END = re.compile(r"(?<=\S)[ \t]*+\r?\n(?=[ \t]*+(\S))")
-_COLUMN = re.compile(r"(?<=[^\s.])(?: *+\t|   )[ \t]*+(?=\S)")
+_ALIGNED_COLUMN = re.compile(r"(?<=[^\s.]) {3,}+(?=\S)")
+_TAB_GAP = re.compile(r"(?<=[^\s.!?,;:]) *+\t[ \t]*+(?=\S)")
 _CELL_GAP = re.compile(r"(?<=[^\s.!?,;:])(?: *+\t|  )[ \t]*+(?=\S)")
 _TAB_AFTER_MARK = re.compile(r"([.!?,;:] *+)\t(?=[ \t]*+\S)")
 # Text in which this share of the lines starts in lower case was wrapped at a fixed width.
@@ -73,11 +74,11 @@ def without_addresses(text: str) -> str:
 
 
 def _with_bars(text: str) -> str:
-    """Two spaces may be a slip of the thumb, so they count only in a text that has columns."""
+    """Two spaces may be a slip of the thumb, so they count only where spaces align columns."""
     if "\t" not in text and "   " not in text:
         return text
-    if _COLUMN.search(text):
-        text = _CELL_GAP.sub(lambda gap: "|" * len(gap[0]), text)
+    gaps = _CELL_GAP if _ALIGNED_COLUMN.search(text) else _TAB_GAP
+    text = gaps.sub(lambda gap: "|" * len(gap[0]), text)
     # A gap is known by its strongest mark, so after the dot of "Inc." only a line's end counts.
     return _TAB_AFTER_MARK.sub("\\1\u2028", text)
 
