@@ -7,11 +7,12 @@ import pytest
 
 import named_wiki
 from wikined import InputError, Linker
+from wikined.kb.entity_types import TYPES
 from wikined.linking.old_formats.finder_1 import _has_stray_sign
 from wikined.linking.text import Text
 from wikined.linking.wikipedia.finding import finder
 from wikined.linking.wikipedia.finding.proposals import propose
-from wikined.linking.wikipedia.finding.unlinked_words import without_titles
+from wikined.linking.wikipedia.finding.unlinked_words import are_calendar_words, without_titles
 from wikined.linking.wikipedia.finding.words import Words
 from wikined.linking.wikipedia.knowledge import Knowledge
 
@@ -230,6 +231,15 @@ def test_the_first_releases_finder_leaves_a_sentences_punctuation_alone():
         for name in (". It", ".NET", "R.E.M.", "Yahoo!")
     }
     assert strays == {". It": True, ".NET": False, "R.E.M.": False, "Yahoo!": False}
+
+
+@pytest.mark.parametrize(("kind", "is_dropped"), [("other", 1), ("organization", 1), ("place", 0)])
+def test_a_frequent_word_that_is_seldom_linked_is_no_name(named_model, kind, is_dropped):
+    knowledge = Knowledge(named_model)
+    knowledge.types.codes = np.full_like(knowledge.types.codes, TYPES.index(kind))
+    words = Words(knowledge, Text(["Ellingbrook"], knowledge.vocabulary))
+    words.counts[0], words.rates["fills_name"][0], words.rates["in_name"][0] = 1000, 0.01, 0.1
+    assert are_calendar_words(words, propose(words)).tolist() == [is_dropped]
 
 
 def test_a_title_gives_its_share_to_the_name_after_it(named_model):

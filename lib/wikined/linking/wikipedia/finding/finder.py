@@ -19,6 +19,7 @@ from wikined.store.parts import open_part
 VERSION = "spans/1"  # of the proposals and their features
 FORESTS = ("names", "concepts")
 NAME_THRESHOLD, CONCEPT_THRESHOLD = 0.35, 0.3
+_LIKELY_AS_A_WHOLE = 0.65
 _FEWEST_ANCHORS = 10  # behind a link probability that is taken at its word
 
 
@@ -62,9 +63,9 @@ class LearntFinder:
         if not self._is_tuned:
             likely *= ~are_calendar_words(words, spans)
         likely = without_titles(words, spans, likely)
-        # The trees judge each span alone. Of a known name and a part of it, the name is meant.
-        weight = np.where(spans.entity >= 0, (spans.last - spans.first + 1) ** 0.25, 1)
-        return _best_first(np.where(likely >= NAME_THRESHOLD, likely * weight, 0), NAME_THRESHOLD)
+        # The trees judge each span alone. A known name that is likely beats its likelier parts.
+        is_whole = (spans.entity >= 0) & (likely >= _LIKELY_AS_A_WHOLE)
+        return _best_first(likely + np.where(is_whole, spans.last - spans.first, 0), NAME_THRESHOLD)
 
     def _concepts(self, spans: Proposals, rows: Array) -> Array:
         known = np.flatnonzero(spans.entity >= 0)

@@ -22,7 +22,10 @@ def are_calendar_words(words: Words, spans: Proposals) -> Array:
     knowledge, first = words.knowledge, spans.first
     fits = (first == spans.last) & (spans.entity >= 0) & (words.counts[first] >= _FEWEST_USES)
     fits &= words.rates["fills_name"][first] < _RARELY_A_LINK
-    fits &= knowledge.types.codes[spans.entity] == TYPES.index("other")
+    # The few links to such a word often mean a band or a paper, so its type may be theirs.
+    kinds = knowledge.types.codes[spans.entity]
+    is_mistyped = (kinds == TYPES.index("organization")) & (words.rates["in_name"][first] < 0.2)
+    fits &= (kinds == TYPES.index("other")) | is_mistyped
     for row in np.flatnonzero(fits).tolist():
         fits[row] = knowledge.title(int(spans.entity[row])).lower() == words.text.spelt[first[row]]
     return fits
