@@ -60,4 +60,4 @@ def build(folder):
     pages = [(title, _article(title, chance)) for title in titles]
     (folder / "wiki.xml").write_bytes(dump_of(pages))
     small = {"entities": {"min_links": 1}, "embed": {"dim": 16, "epochs": 3}, "rank": {"trees": 30}}
-    return build_model(folder / "wiki.xml", small)
+    return build_model(folder / "wiki.xml", small, {"context": {"epochs": 15}})

@@ -69,13 +69,13 @@ def test_a_set_with_candidate_lists_has_no_span_figures(toy_model):
     assert (scores["micro"], scores["span_f1"]) == (1, None)
 
 
-def test_types_are_scored_on_linked_spans_with_a_known_gold_type(toy_model, tmp_path):
+def test_types_are_scored_on_spans_with_a_known_gold_type_linked_or_not(toy_model, tmp_path):
     linked = {"text": f"Ocelot. {context('wildlife')}", "spans": [[0, 6]]}
     records = [linked | {"types": [name]} for name in ("LOC", "place", "PER", "MISC", None)]
-    unlinked = {"text": "Qwzx", "spans": [[0, 4]], "types": ["PER"]}
+    unlinked = {"text": "?!", "spans": [[0, 2]], "types": ["PER"]}  # which gets no type
     path = write_set(tmp_path / "set.jsonl", *records, unlinked)
     result = wikined("evaluate", "--model", toy_model, path, "--mentions", "names", "--json")
-    assert json.loads(result.stdout)["type_accuracy"] == pytest.approx(2 / 3)
+    assert json.loads(result.stdout)["type_accuracy"] == pytest.approx(2 / 4)
 
 
 def test_a_set_is_scored_on_the_kind_of_mentions_that_it_marks():

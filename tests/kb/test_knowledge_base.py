@@ -13,6 +13,7 @@ from wikined.kb.graph import LinkGraph
 from wikined.kb.vocabulary import Vocabulary
 from wikined.store.errors import InputError
 from wikined.store.parallel import shards
+from wikined.text.characters import Texts
 
 PLANET, ELEMENT = "Mercury (planet)", "Mercury (element)"
 PAGES = [
@@ -189,9 +190,9 @@ def test_link_probability(tmp_path):
 def test_japanese_names_are_found_without_spaces(tmp_path):
     articles = with_blank_pages([page("寺", "寺は[[京都府|京都]]にある。")])
     model = build_kb(tmp_path, articles, language="ja")
-    text = "明日は京都に行く"
+    texts = Texts.of("明日は京都に行く")
     starts, ends, _ = Dictionary(model).find_surfaces(
-        text, Vocabulary(model).tokenizer.tokenize(text)
+        texts, *Vocabulary(model).tokenizer.spans(texts)
     )
     assert (starts.tolist(), ends.tolist()) == ([3], [5])
 

@@ -103,7 +103,7 @@ def test_a_short_form_is_explained_by_its_full_form(linker):
         ),
         ("A letter from Oswin Tarowfield told of it.", "Oswin Tarowfield", "Oswin Tarrowfield"),
         ("the old market in ellingbrook", "ellingbrook", "Ellingbrook"),
-        ("MAYOR LEFT FOR ELLINGBROOK ON MONDAY", "ELLINGBROOK", "Ellingbrook"),
+        ("MAYOR MET MINISTER IN ELLINGBROOK", "ELLINGBROOK", "Ellingbrook"),
         ("ELLINGBROOK 2031-04-02\nThe town meets in the hall.", "ELLINGBROOK", "Ellingbrook"),
     ],
 )

@@ -82,6 +82,12 @@ def test_unknown_names_get_a_type_and_a_group(linker):
     ]
 
 
+def test_a_name_whose_type_is_ruled_out_keeps_that_type(linker):
+    text = "The ferry sailed to Quillon Air Lines in the rain."
+    [mention] = linker.link(text, [(20, 37)], types=["person"])
+    assert (mention.entity, mention.type) == (None, "organization")
+
+
 @pytest.mark.parametrize("gap", ["\t", "     ", " \t "])
 def test_the_cells_of_a_table_are_names_of_their_own(linker, gap):
     rows = [sense_wiki.TOWNS[2:4], sense_wiki.TOWNS[4:6]]
@@ -100,7 +106,9 @@ def test_a_span_without_a_word_has_no_type():
     backend = SimpleNamespace(
         likely_types=lambda *_: [{"person": 0.0, "place": 0.0}], full_forms=lambda *_: [{}]
     )
-    [[thing]] = things_of(backend, Text(["a, b"], None), [[Decided((1, 2), [comma], False)]])
+    [[thing]] = things_of(
+        backend, Text(["a, b"], None), [[Decided((1, 2), [comma], False, [comma])]]
+    )
     assert thing.type is None
 
 

@@ -9,6 +9,8 @@ from released.interface import AREAS, piece
 
 STORED = sorted(Path(__file__).parent.glob("v*/interface.json"))
 EXTRAS = {"http": "fastapi", "spacy": "spacy"}
+# The breaks whose upgrade step CHANGELOG.md gives, by the release and the area that they touch.
+ANNOUNCED = {("v2", "pipeline"): ["parameter embed lost projection"]}
 
 
 def breaks(released, current):
@@ -30,7 +32,9 @@ def test_the_released_interface_holds(area):
     current = dict(AREAS[area]())
     assert STORED
     for path in STORED:
-        assert list(breaks(json.loads(path.read_text())[area], current)) == [], path
+        assert list(breaks(json.loads(path.read_text())[area], current)) == ANNOUNCED.get(
+            (path.parent.name, area), []
+        ), path
 
 
 def test_removals_and_new_demands_are_breaks_and_additions_are_not():

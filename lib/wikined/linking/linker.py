@@ -30,7 +30,7 @@ from wikined.store.errors import InputError
 
 DEFAULT_THRESHOLD = 0.35
 MENTIONS = ("all", "names")
-_LEAST_LEFT = 0.01
+_LEAST_LEFT = 0.05  # ruling out a sure answer does not make a most unlikely one sure
 _BATCH_CHARACTERS = 250_000
 _NO_ENTITY = dict.fromkeys(ENTITY_FIELDS)
 
@@ -209,6 +209,7 @@ class Linker:
         kept = choices = self._reviews.applied(given.text, span, choices)
         if self._corrections:
             choices, kept = self._corrections.apply(given.written[slice(*span)], choices)
+        before_types = kept
         if options.types is not None:
             kept = _of_types(kept, options.types)
             # To share out what the types ruled out would be a guess at a found name's type.
@@ -216,7 +217,8 @@ class Linker:
         if len(kept) < len(choices):
             freed = sum(c.confidence for c in choices) - sum(c.confidence for c in kept)
             kept = scaled(kept, 1 / max(1 - freed, _LEAST_LEFT))
-        return Decided(span, kept, bool(kept) and kept[0].confidence >= options.threshold)
+        is_linked = bool(kept) and kept[0].confidence >= options.threshold
+        return Decided(span, kept, is_linked, before_types)
 
     def _answers(
         self, text: Text, given: list[Given], decided: list[list[Decided]]
@@ -274,7 +276,7 @@ def _of_types(choices: Ranked, types: frozenset[str]) -> Ranked:
 
 
 def _mention(text: str, decided: Decided, thing: Thing) -> Mention:
-    (start, end), choices, is_linked = decided
+    (start, end), choices, is_linked, _ = decided
     best = choices[0] if choices else None
     fields = best.fields() if best and is_linked else _NO_ENTITY | {"type": thing.type}
     confidence = best.confidence if best else 0.0

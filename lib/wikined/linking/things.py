@@ -20,6 +20,7 @@ class Decided(NamedTuple):
     span: Span
     choices: Ranked
     is_linked: bool
+    before_types: Ranked  # the candidates before a caller's types ruled any out
 
 
 class Thing(NamedTuple):
@@ -65,13 +66,13 @@ def _things(
     votes: defaultdict[object, Counter[str]] = defaultdict(Counter)
     rest = [place for place, mention in enumerate(mentions) if not mention.is_linked]
     for number, place in enumerate(rest):
-        span, choices, _ = mentions[place]
+        span, choices, _, before_types = mentions[place]
         name = loose_key(text[slice(*full_forms.get(number, span))]) or text[slice(*span)]
         # A name that is linked elsewhere, and leans the same way here, is still that thing.
         is_linked_elsewhere = bool(choices) and (name, choices[0].key) in linked
         keys[place] = key = choices[0].key if is_linked_elsewhere else name
         groups.setdefault(key, len(groups))
-        votes[key].update(_type_shares(choices, likely_types[number]))
+        votes[key].update(_type_shares(before_types, likely_types[number]))
     types = {key: _clear_winner(shares) for key, shares in votes.items()}
     return [Thing(groups[key], types.get(key)) for key in keys]
 

@@ -92,7 +92,7 @@ class WikiBackend:
         return pulls_of(batch, scores, rows)
 
     def likely_types(self, text: Text, places: list[Stretch]) -> list[dict[str, float]]:
-        if not self._reads_sentences or self.knowledge.name_types is None:
+        if self.knowledge.name_types is None:
             return [{} for _ in places]
         likely = np.nan_to_num(np.asarray(Sentences.at(self.knowledge, text, places).types))
         return [dict(zip(TYPES, shares, strict=True)) for shares in likely.tolist()]

@@ -16,6 +16,7 @@ from wikined.text.surfaces import LOOSE
 
 # The lead in the context model's score that another sense needs. One with few links needs more.
 _LEAD_NEEDED, _LEAD_SAVED_PER_LOG_LINK = 4.5, 0.6
+_MOST_ANCHORS = 3_000_000  # a larger wiki's links count as their share of so many
 
 
 def without_overruled(
@@ -41,8 +42,9 @@ def without_overruled(
     if not len(contested):
         return follows
     sentences = Sentences.at(knowledge, text, [places[short] for short in contested.tolist()])
+    scale = min(_MOST_ANCHORS / knowledge.anchor_count, 1)
     rivals = sentences.fit(owners, entities[is_rival])
-    rivals += _LEAD_SAVED_PER_LOG_LINK * np.log(links[is_rival])
+    rivals += _LEAD_SAVED_PER_LOG_LINK * np.log(links[is_rival] * scale)
     groups = Groups(offsets_of(np.bincount(owners)))
     # A name that was only just given is at least as likely as any entity.
     bar = np.maximum(sentences.fit(np.arange(len(contested)), followed[contested]), 0)
