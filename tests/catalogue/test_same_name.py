@@ -82,6 +82,7 @@ def test_the_same_name_as_people_vary_it(linker, name, entry):
         *("Z++", "Rh-", "PRX-δ", "non-marsh fever", "Type 2 palsy", "Orvex 7 Pro", "Orvex 7s"),
         *("Duskmoor II", "Panel 120 x 60", "Belsund to Arvik", "a wing", "Dray & Holloway GmbH"),
         *("Ingrid K. Solvang", "Astrid Solvang", "Paula Brandvold", "Jean-Paul Brandvold"),
+        *("Velprazine 15 mg/ml", "Velprazine 15mg/kg", "Velprazine 15 mg/5 ml"),
     ],
 )
 def test_a_name_that_differs_in_what_identifies_is_another_things(linker, name):
@@ -105,6 +106,7 @@ def test_a_name_that_differs_in_what_identifies_is_another_things(linker, name):
             [("Tolmarazine", "drug"), ("Duskmoor", "game")],
         ),
         ("Print on 172.16.3.40:631 now.", [("172.16.3.40", "host")]),
+        ("Give Velprazine 15 mg/day.", [("Velprazine 15 mg", "high")]),
         ("Pay Dray & Holloway.", [("Dray & Holloway", "firm")]),
         (
             "Paul Brandvold left. Brandvold met Anna Brandvold.",
@@ -119,6 +121,27 @@ def test_names_within_their_sentences(linker, text, links):
 def test_what_a_text_gets_does_not_depend_on_its_batch(linker):
     texts = ["We crossed the marsh", "fever is rare", "Orvex 7", "Pro", "Ask Paul Brandvold"]
     assert list(linker.link_many(texts)) == list(map(linker.link, texts))
+
+
+def test_an_alias_without_a_legal_form_is_no_name_of_another_company(tmp_path):
+    rows = "id,name,aliases,type\nse,Norrby Stål AB,Norrby Stal|Norrby Steel Ltd,supplier\n"
+    linker = Linker(catalogues.build(tmp_path, rows))
+    for other in linker.match(["Norrby Stal GmbH", "Norrby Stål AS"]):
+        assert other.confidence <= 0.1 + 1e-6
+    assert ids(linker, "We paid Norrby Stal GmbH today.") == []
+    assert whole(linker, "Norrby Stal AB") == whole(linker, "Norrby Steel Limited") == "se"
+
+
+def test_one_label_does_not_give_a_namesake_every_use_of_a_spelling(tmp_path):
+    rows = "id,name,type\n1,Tarn Haulage Ltd,supplier\n2,Tarn Haulage Ltd,supplier\n"
+    labels = [
+        catalogues.labelled(f"{name}, York", (name, "2"))
+        for name in ("Tarn Haulage Limited", "THL")
+    ]
+    linker = Linker(catalogues.build(tmp_path, rows, labels=labels))
+    varied, own_name = linker.match(["Tarn Haulage Limited", "THL"], ["Hull", "Hull"])
+    assert (varied.entity_id, varied.status) == ("2", "review")
+    assert (own_name.entity_id, own_name.status) == ("2", "match")
 
 
 def test_of_thousands_of_namesakes_the_one_that_clearly_fits_is_linked(tmp_path):

@@ -5,7 +5,10 @@ import re
 from wikined.kb.stored import rows_of
 from wikined.linking.catalogue.entry_names import WordClass
 from wikined.linking.catalogue.names import (
+    CODE,
     LEADING_SIGN,
+    LONGEST_DIVISOR,
+    NUMBER,
     TRAILING_SIGN,
     Kind,
     Name,
@@ -73,6 +76,8 @@ def is_in_code(words: TextWords, first: int, last: int, mention: Name) -> bool:
             is_part = (has_digit and not is_word) or (outer > inner and _is_mark(words, outer))
         elif gap == ".":  # unless a space is missing after a sentence
             is_part = words.shapes[max(inner, outer)] != typography.CAPITALISED
+        elif gap == "/" and outer > inner and mention.roles[-2:] == (NUMBER, CODE):
+            is_part = other[0].isdigit() or len(other) <= LONGEST_DIVISOR  # "5 mg/5 ml", "5 mg/kg"
         else:
             is_port = gap == ":" and mention.written.count(".") == 3
             is_short_number = edge.isdigit() and len(edge) <= 3 and not is_port

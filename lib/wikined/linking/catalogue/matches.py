@@ -14,7 +14,12 @@ from wikined.linking.catalogue.levels import Level
 from wikined.linking.catalogue.names import MOST_TERMS, Kind, Name
 from wikined.linking.catalogue.nearest import nearest_names
 from wikined.linking.catalogue.pairing import Lexicon
-from wikined.linking.catalogue.same_names import Sameness, changes_given_name, same_names
+from wikined.linking.catalogue.same_names import (
+    Sameness,
+    changes_given_name,
+    have_other_legal_form,
+    same_names,
+)
 from wikined.linking.ranking.groups import Groups
 from wikined.linking.text import Text
 from wikined.store.arrays import Array, offsets_of
@@ -112,7 +117,10 @@ def _compare(
     is_other = is_renamed[owners] | ((aligned.mention_left > 0) & (aligned.name_left > 0))
     # All alike and still no match: as "Williams" and "William" are, which have one stem.
     is_other |= (aligned.mention_covered + aligned.name_covered == 2) & (aligned.is_reordered == 0)
-    matches["disagrees"] = is_near & ((aligned.disagrees > 0) | (is_person & is_other))
+    written = [mention.written for mention in mentions]
+    is_other_firm = have_other_legal_form(catalogue, written, owners, matches["name"])
+    disagrees = (aligned.disagrees > 0) | (is_person & is_other) | is_other_firm
+    matches["disagrees"] = is_near & disagrees
     matches["is_reordered"] *= ~is_person  # lists of people often turn them round
     similarity = 0.4 * matches["trigram_cosine"] + 0.35 * aligned.mention_covered
     matches["similarity"] = np.where(is_near, similarity + 0.25 * aligned.name_covered, 1)

@@ -21,6 +21,7 @@ _DIRECTIONS = frozenset(("to", "from", "into", "per", "over", "before", "after")
 _LINKING_WORDS = frozenset(("and", "or", "for", "in", "on", "at", "by", "de"))
 _GREEK = frozenset(GREEK_LETTERS.values())
 _LONGEST_CODE_WORD = 3  # as "mg" and "HX" are, beside a number
+LONGEST_DIVISOR = 2  # letters of the unit that makes another quantity of "5 mg", as in "5 mg/kg"
 
 _LETTER = rf"[[\p{{L}}\p{{M}}]--{scripts.UNSPACED}]"
 TRAILING_SIGN = r"(?:[+#]++|(?<=(?<!\p{L})\p{L}{1,2}|\d)[-−])(?![\p{L}\p{N}-])"
@@ -172,7 +173,19 @@ def _role(words: list[str], joints: list[int], place: int, is_code: bool) -> int
     if word in CLEAR_LEGAL_FORMS and place > 0 and not (follows_number or leads_number):
         return LEGAL_FORM
     is_beside_number = (follows_number or leads_number) and len(word) <= _LONGEST_CODE_WORD
-    return CODE if is_code or is_beside_number or len(word) == 1 or word in _GREEK else WORD
+    is_mark = len(word) == 1 or word in _GREEK or _goes_on_from_unit(words, joints, place)
+    return CODE if is_code or is_beside_number or is_mark else WORD
+
+
+def _goes_on_from_unit(words: list[str], joints: list[int], place: int) -> bool:
+    """As the last term of "5 mg/ml" does."""
+    return (
+        place > 1
+        and joints[place] == HYPHEN
+        and len(words[place]) <= LONGEST_DIVISOR
+        and len(words[place - 1]) <= _LONGEST_CODE_WORD
+        and words[place - 2][0].isdigit()
+    )
 
 
 def _stem(word: str, role: int, is_english: bool) -> str:

@@ -1,5 +1,6 @@
 """The names that a mention is, at any level above a near miss. Finder and ranker share this."""
 
+from collections import Counter
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -7,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from wikined.linking.catalogue.catalogue import Catalogue
+from wikined.linking.catalogue.entry_names import Source
 from wikined.linking.catalogue.keys import person_keys, phrase_keys
 from wikined.linking.catalogue.levels import Level, level_of, personal_names
-from wikined.linking.catalogue.names import WORD, Kind, Name, atoms, read_name
+from wikined.linking.catalogue.names import WORD, Kind, Name, atoms, read_name, without_qualifier
 from wikined.store.arrays import Array
 from wikined.store.remembered import CACHED_SURFACES
 from wikined.text import scripts
@@ -45,7 +47,9 @@ def same_names(catalogue: Catalogue, surfaces: list[str]) -> list[Sameness]:
         ],
         np.int8,
     )
-    owners, names, levels = (column[levels > Level.NEAR] for column in (owners, names, levels))
+    is_same = (levels > Level.NEAR) & ~have_other_legal_form(catalogue, written, owners, names)
+    is_same[is_same] = ~_vary_shared_title(catalogue, owners[is_same], names[is_same])
+    owners, names, levels = (column[is_same] for column in (owners, names, levels))
     cuts = owners.searchsorted(np.arange(len(surfaces) + 1)).tolist()
     return [
         Sameness(mention, *reading, names[start:end], levels[start:end])
@@ -57,6 +61,49 @@ def changes_given_name(respelt: Name, slips: frozenset[tuple[str, str]]) -> bool
     """Whether a person's given name was respelt by more than a swap: Martina is not Martin."""
     given = personal_names(respelt)[0]
     return any(read == given and sorted(said) != sorted(read) for said, read in slips)
+
+
+def have_other_legal_form(
+    catalogue: Catalogue, mentions: list[Name], owners: Array, names: Array
+) -> Array:
+    """Whether each of these names is a company's whose legal form is not its mention's.
+
+    An alias that has none has the title's: "Norrby" of Norrby AB is no name for Norrby GmbH.
+    """
+    said = [mention.without_legal_form()[1] for mention in mentions]
+    entries, is_english = catalogue.names.entries[names], catalogue.language.is_english
+    differs = np.array(list(map(bool, said)), np.bool_)[owners]
+    differs &= catalogue.index.kinds[entries] == Kind.COMPANY
+    for at in np.flatnonzero(differs).tolist():
+        of_name, of_title = (
+            read_name(without_qualifier(written), is_english).without_legal_form()[1]
+            for written in (
+                catalogue.names.written[names[at]],
+                catalogue.entries.title(entries[at]),
+            )
+        )
+        given = of_name or of_title
+        differs[at] = bool(given) and given.isdisjoint(said[owners[at]])
+    return np.asarray(differs)
+
+
+def _vary_shared_title(catalogue: Catalogue, owners: Array, names: Array) -> Array:
+    """Which of these names are labels of a mention that is also a title of several entries.
+
+    Such a label chose between namesakes by its context, so it counts, but is no better name.
+    """
+    sources, entries = catalogue.names.sources[names], catalogue.names.entries[names]
+    is_label = sources == Source.LABEL
+    if not is_label.any():
+        return np.asarray(is_label)
+    is_title = (sources == Source.TITLE) & np.isin(owners, owners[is_label])
+    pairs = owners << 32 | entries
+    titles = [
+        (owners[at], catalogue.names.written[names[at]]) for at in np.flatnonzero(is_title).tolist()
+    ]
+    bearers = Counter(titles)
+    is_shared = np.array([bearers[title] > 1 for title in titles], np.bool_)
+    return np.asarray(is_label & np.isin(pairs, pairs[is_title][is_shared]))
 
 
 def _respelt(
