@@ -86,6 +86,18 @@ def test_same_as_makes_a_row_and_an_entity_one_thing(toy_model, tmp_path, capsys
         assert ids(linker, sentence_about("Mercury", "sky")) == [("Mercury", "Mercury (planet)")]
 
 
+@pytest.mark.parametrize("before", ["", "https://www.wikidata.org/wiki/"])
+def test_same_as_may_be_a_wikidata_id(paper_model, tmp_path, capsys, before):
+    asked = "We like Venus.", [(8, 13)]
+    [public] = Linker(paper_model).link(*asked)
+    rows = f"id,name,same_as\nv,Target 2,{before}{public.wikidata_id}\nx,Quorvane,Q987654321\n"
+    model = catalogues.build(tmp_path, rows, base={"model": str(paper_model)})
+    assert "lacks 1 of the values of same_as, such as 'Q987654321'" in capsys.readouterr().err
+    [tied] = Linker(model).link(*asked)
+    assert public.wikidata_id
+    assert (tied.entity_id, tied.wikidata_id) == ("v", public.wikidata_id)
+
+
 def test_two_rows_cannot_be_the_same_entity(toy_model, tmp_path):
     rows = "id,name,same_as\n1,Alder,Venus\n2,Birch,Morning Star\n"
     with pytest.raises(SystemExit, match="'Alder \\[1\\]' and 'Birch \\[2\\]' are the same_as one"):

@@ -40,6 +40,8 @@ def write_ties(model: Path) -> list[str]:
             notes.append(
                 f"The base lacks {len(unknown):,} of the values of same_as, such as {shown}."
             )
+        if not has_part(model, "wikidata") and any(map(_WIKIDATA_ID.fullmatch, named.values())):
+            notes.append("The base has no Wikidata ids, so give titles or addresses in same_as.")
     elif said:
         notes.append("The column same_as has no effect, since there is no base with entities.")
     with write_part(model, PART, ["entries", "entities"] if has_wiki else ["entries"]) as folder:
