@@ -12,6 +12,7 @@ import catalogues
 from toy_wiki import sentence_about
 from wikined import InputError, Linker
 from wikined.app import match, tables
+from wikined.linking.results import Match
 from wikined.store.records import read_records
 from workbooks import workbook_rows, write_workbook
 
@@ -44,6 +45,24 @@ def test_every_row_comes_back_as_it_was(command, things_model, monkeypatch, out)
         ["010", "qqq, jjj", "late", "", "none"],
     ]
     assert said.endswith("1 matched, 0 to review, 3 with no match\n")
+
+
+def test_columns_without_a_header_keep_their_places(command, things_model):
+    write_workbook(
+        Path("a.xlsx"),
+        List=[
+            [None, "Item", None, "Nr"],
+            [None, "a", None, "1"],
+            ["x", "b", None, "2"],
+            [None, "c", "y", "3"],
+        ],
+    )
+    command("match", "--model", things_model, "a.xlsx", "--column=item", "--out=o.csv")
+    assert Path("o.csv").read_text().startswith('"column 1","Item","column 3","Nr","entity"')
+
+
+def test_no_match_is_not_rounded_up_to_a_confidence_for_review():
+    assert match._answer(Match("a", "A", "1", 0.09998, "none", ()), [])["confidence"] == 0.0999
 
 
 def test_parquet_keeps_its_types(command, things_model):

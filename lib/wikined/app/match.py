@@ -15,7 +15,7 @@ from wikined.app.terminal import warn
 from wikined.app.workers import LinkerSource, map_batches
 from wikined.datasets.reviewed import QUERY, QUERY_WITH, RUNNERS_UP, SUGGESTED
 from wikined.linking.catalogue.entries import entity_key
-from wikined.linking.matching import joined_context
+from wikined.linking.matching import LEAST_FOR_REVIEW, joined_context
 from wikined.linking.results import Match
 from wikined.store.batches import batched
 from wikined.store.errors import InputError
@@ -86,7 +86,9 @@ def _survey(table: Path, fields: list[str]) -> tuple[list[str], int]:
     headers: Row = {}
     count = 0
     for record in read_every_row(table, fields[0]):
-        headers |= record.as_written()
+        written = record.as_written(headers)
+        # A column without a header takes its place once it has a cell.
+        headers = written if headers.keys() < written.keys() else headers | written
         _query(record, fields)
         count += 1
     if not count:
@@ -125,7 +127,7 @@ def _answer(found: Match, context: list[str]) -> Row:
     row: Row = {
         "entity": found.entity,
         "entity_id": found.entity_id,
-        "confidence": round(found.confidence, _DIGITS),
+        "confidence": _rounded(found),
         "status": found.status,
         QUERY: found.name,
         QUERY_WITH: joined_context(context),
@@ -135,3 +137,11 @@ def _answer(found: Match, context: list[str]) -> Row:
         if column != SUGGESTED:
             row[f"{column}_confidence"] = round(candidate.confidence, _DIGITS)
     return row
+
+
+def _rounded(found: Match) -> float:
+    """A build reads the status `none` beside a confidence fit for review as a reviewer's word."""
+    confidence = round(found.confidence, _DIGITS)
+    if found.status == "none":
+        return min(confidence, round(LEAST_FOR_REVIEW - 10**-_DIGITS, _DIGITS))
+    return confidence

@@ -1,6 +1,6 @@
 """A record, whatever file it came from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 from itertools import zip_longest
 from pathlib import Path
@@ -33,13 +33,16 @@ class Record(NamedTuple):
         fields, cells = _named_fields(values), list(values.values())
         return Record(fields, self.path, self.unit, self.number, list(values), cells)
 
-    def as_written(self) -> dict[str, Any]:
-        """The values under their own names. A cell under no name gets its column's number."""
+    def as_written(self, in_use: Container[str] = ()) -> dict[str, Any]:
+        """The values under their own names. A cell under no name gets its column's number.
+
+        If it is empty too, it is left out, unless that column is `in_use`.
+        """
         pairs = zip_longest(self.header, self.cells, fillvalue="")
         return {
             name if name.strip() else f"column {number}": cell
             for number, (name, cell) in enumerate(pairs, 1)
-            if name.strip() or str(cell).strip()
+            if name.strip() or str(cell).strip() or f"column {number}" in in_use
         }
 
     @property
