@@ -34,7 +34,7 @@ _SENTENCES = [
 
 def _article(title, chance):
     def town():
-        return chance.choice(TOWNS[:1] * 5 + TOWNS)
+        return chance.choice(TOWNS[:1] * 25 + TOWNS)
 
     def sentence(pattern):
         home, village, region = town(), town(), chance.choice(REGIONS)

@@ -83,8 +83,7 @@ def test_unknown_names_get_a_type_and_a_group(linker):
 
 
 def test_a_name_whose_type_is_ruled_out_keeps_that_type(linker):
-    text = "The ferry sailed to Quillon Air Lines in the rain."
-    [mention] = linker.link(text, [(20, 37)], types=["person"])
+    [mention] = linker.link("We saw Quillon Air Lines.", [(7, 24)], types=["person"])
     assert (mention.entity, mention.type) == (None, "organization")
 
 
