@@ -83,7 +83,7 @@ def test_unknown_names_get_a_type_and_a_group(linker):
 
 
 def test_a_name_whose_type_is_ruled_out_keeps_that_type(linker):
-    [mention] = linker.link("We saw Quillon Air Lines.", [(7, 24)], types=["person"])
+    [mention] = linker.link("Quillon Air Lines", [(0, 17)], types=["person"])
     assert (mention.entity, mention.type) == (None, "organization")
 
 
