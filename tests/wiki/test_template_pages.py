@@ -121,3 +121,19 @@ def test_a_worker_parses_a_template_once_for_all_shards(tmp_path, monkeypatch):
     assert run_extract(folder, tmp_path)["dropped_templates"] == 2
     assert [row["text"] for row in rows(tmp_path)] == ["A Ker town or Ker town."] * 2
     assert parsed == {"{{{1}}} town": 1}
+
+
+def test_a_page_reads_the_same_whatever_pages_came_before(monkeypatch):
+    monkeypatch.setattr(limits, "STEPS_FOR_A_PAGE", 500)
+    monkeypatch.setattr(limits, "STEPS_FOR_A_CHARACTER", 0)
+    pages = PAGES | {"Here": "{{Title}} {{{1}}}", "Title": "{{PAGENAME}}"}
+    wikitext = "In {{here|lies}} {{costly|one}} {{costly|two}} {{costly|three}}."
+    used = Markup(Site("en"), {}, pages.get)
+    for call in ("{{here|lies}}", "{{costly|one}}", "{{costly|two}}", "{{costly|three}}"):
+        assert used.parse(f"In {call}.", "Oak").text != "In."
+
+    text = used.parse(wikitext, "Elm").text
+
+    assert text == Markup(Site("en"), {}, pages.get).parse(wikitext, "Elm").text
+    assert text.startswith("In Elm lies one")
+    assert "three" not in text

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import filterfalse, islice
 
 LONGEST_SENTENCE = 300
 
@@ -31,12 +31,17 @@ def first_sentence(text: str, names: Sequence[str] = ()) -> str:
     A note or a heading may stand above it. If an early line has one of the subject's `names`, the
     sentence is that line's first.
     """
-    filled = islice(filter(str.strip, text.splitlines()), _LINES_TO_TRY)
-    lines = [" ".join(line.split()) for line in filled]
-    naming = [line for line in lines if any(name in line for name in names)]
-    prose = [line for line in lines if not _HEADING.fullmatch(line)]
-    line = (naming or prose or lines or [""])[0]
+    line = _lead_line(text, names)
     return _shortened(line[: _sentence_end(line)])
+
+
+def _lead_line(text: str, names: Sequence[str]) -> str:
+    lines = []
+    for spaced in islice(filter(str.strip, text.splitlines()), _LINES_TO_TRY):
+        lines.append(line := " ".join(spaced.split()))
+        if any(name in line for name in names):
+            return line
+    return next(filterfalse(_HEADING.fullmatch, lines), lines[0] if lines else "")
 
 
 def _sentence_end(line: str) -> int:

@@ -11,7 +11,9 @@ STEPS_FOR_A_CALL = 10_000
 STEPS_FOR_A_PAGE, STEPS_FOR_A_CHARACTER = 50_000, 5
 GROWTH_OF_A_CALL = 2_000  # characters, beyond twice the length of the call
 GROWTH_OF_A_PAGE = 50_000  # characters, beyond twice the length of the page
-CACHED_TEMPLATES = 1 << 13  # by a worker, for as long as it runs
+
+# What a worker remembers for as long as it runs. Parsed definitions are the large ones.
+CACHED_TEMPLATES, CACHED_DEFINITIONS, CACHED_CALLS = 1 << 17, 1 << 13, 1 << 15
 
 
 class SkippedPage(Exception):

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikined.kb.building.pages import pages_to_show
+from wikined.kb.building.pages import PagesToShow
 from wikined.kb.descriptions import GIVEN_FIELDS
 from wikined.kb.entities import EntityTable
 from wikined.kb.stored import HashIndex, Strings
@@ -56,7 +55,7 @@ def build_descriptions(
         strings.mkdir()
         # Entity ids follow the dump's order, so the shards' sentences only need joining.
         with ArrayWriter(strings / "bytes.npy", np.uint8) as utf8:
-            shards = starmap(_openings, pages_to_show(articles, pages))
+            shards = PagesToShow.by_shard(articles, pages)
             for entities, sentences, lengths in map_shards(_sentences, shards):
                 utf8.append(np.frombuffer(sentences, np.uint8))
                 sizes[entities] = lengths
@@ -85,19 +84,14 @@ def _write_given(
     return {"types": sorted({page["type"] for page in rows.values() if page["type"]})}
 
 
-def _openings(pages: pa.Table, entities: Array) -> pa.Table:
-    """As little of some pages as a worker needs."""
-    openings = pc.utf8_slice_codeunits(pages["text"], 0, _OPENING_CHARACTERS)
-    # A wiki's bold names show where its lead begins. Those that a user gave show nothing.
-    names = pc.if_else(pages["aliases_given"], None, pages["aliases"])
-    return pa.table({"entity": entities, "opening": openings, "names": names})
-
-
-def _sentences(pages: pa.Table) -> tuple[Array, bytes, list[int]]:
+def _sentences(shard: PagesToShow) -> tuple[Array, bytes, list[int]]:
     """The pages' entities, their first sentences end to end, and the bytes that each takes."""
-    openings, names = pages["opening"].to_pylist(), pages["names"].to_pylist()
+    pages, entities = shard.read()
+    openings = pc.utf8_slice_codeunits(pages["text"], 0, _OPENING_CHARACTERS).to_pylist()
+    # A wiki's bold names show where its lead begins. Those that a user gave show nothing.
+    names = pc.if_else(pages["aliases_given"], None, pages["aliases"]).to_pylist()
     sentences = [
         first_sentence(opening, page_names or ()).encode()
         for opening, page_names in zip(openings, names, strict=True)
     ]
-    return pages["entity"].to_numpy(), b"".join(sentences), list(map(len, sentences))
+    return entities, b"".join(sentences), list(map(len, sentences))

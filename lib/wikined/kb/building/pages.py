@@ -3,7 +3,6 @@
 That is what keeps the held-out pages out of every count.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -75,10 +74,20 @@ class HeldOutAliases:
         return aliases.items.filter(given), self._shard.entities[aliases.pages[given]]
 
 
-def pages_to_show(articles: Path, pages: Path) -> Iterator[tuple[pa.Table, Array]]:
-    """The text and aliases of all entities' pages, held out or not. They must feed no count."""
-    for shard in _read_shards(articles, pages, pc.field("entity") >= 0):
-        yield shard.read("text", "aliases", "aliases_given"), shard.entities
+@dataclass(frozen=True)
+class PagesToShow:
+    """One shard's pages of entities, held out or not. They must feed no count."""
+
+    _shard: KbShard
+
+    @classmethod
+    def by_shard(cls, articles: Path, pages: Path) -> list[Self]:
+        """One for each shard that has such pages."""
+        return list(map(cls, _read_shards(articles, pages, pc.field("entity") >= 0)))
+
+    def read(self) -> tuple[pa.Table, Array]:
+        """The text and aliases, and their entities."""
+        return self._shard.read("text", "aliases", "aliases_given"), self._shard.entities
 
 
 def _read_shards(articles: Path, pages: Path, chosen: pc.Expression) -> list[KbShard]:

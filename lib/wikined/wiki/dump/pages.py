@@ -62,21 +62,21 @@ def _skipped(raw: RawPage, cause: str) -> Skipped | None:
 
 
 def _read_page(page: etree._Element, markup: Markup) -> Page:
-    title = markup.site.normalize(page.findtext("{*}title", ""))
+    head = _children(page)
+    revision = _children(head["revision"])
+    title = markup.site.normalize(_text(head, "title"))
     if not title:
         raise SkippedPage("it has no title")
-    number = page.findtext("{*}ns", "").strip()
+    number = _text(head, "ns").strip()
     kind = markup.targets.namespace_of(title)  # old dumps give no number
     is_article, is_template = (
         (number == "0", number == "10") if number else (not kind, kind == "template")
     )
     if not (is_article or is_template):
         return None
-    if page.findtext("{*}revision/{*}model", "wikitext") != "wikitext":
+    if "model" in revision and _text(revision, "model") != "wikitext":
         return None
-    text = page.find("{*}revision/{*}text")
-    wikitext = "" if text is None else text.text or ""
-    flag = page.find("{*}redirect")
+    text, wikitext, flag = revision.get("text"), _text(revision, "text"), head.get("redirect")
     written = None if flag is None else flag.get("title")
     written = written or markup.redirect(wikitext, flagged=flag is not None)
     if is_template:
@@ -88,9 +88,19 @@ def _read_page(page: etree._Element, markup: Markup) -> Page:
         raise SkippedPage("its revision has no text")
     if flag is not None or not wikitext.strip():
         return None
-    page_id = page.findtext("{*}id", "").strip()
+    page_id = _text(head, "id").strip()
     has_id = page_id.isdecimal() and len(page_id) < 19
     return Wikitext(int(page_id) if has_id else None, title, wikitext)
+
+
+def _children(element: etree._Element) -> dict[str, etree._Element]:
+    """The first child of each name, in any namespace. One pass is quicker than `find` for each."""
+    children = element.iterchildren(etree.Element, reversed=True)
+    return {str(child.tag).rpartition("}")[2]: child for child in children}
+
+
+def _text(children: dict[str, etree._Element], name: str) -> str:
+    return children[name].text or "" if name in children else ""
 
 
 def _template(title: str, wikitext: str, redirect: str | None, markup: Markup) -> Page:

@@ -5,7 +5,7 @@ It resolves external links, drops magic words and empty sections, and tidies spa
 
 import re
 
-from wikiextractor.extract import Extractor, wgUrlProtocols
+from wikiextractor.extract import Extractor, compact, wgUrlProtocols
 
 from wikined.wiki.markup.markers import GAP, LINK_START, PARAGRAPH, decode_entities, protect
 from wikined.wiki.markup.tags import strip_html
@@ -42,6 +42,8 @@ _UNTIDY = re.compile(
     r"(?: (?<=[\[«»_]) | (?<=[ ][,:.)\]]) | (?<=\()[ ] | (?<=,)[,.] | (?<=\.)\.{3} )",
     re.VERBOSE,
 )
+_ONLY_TIDY_LINES = re.compile(rf"(?:{PARAGRAPH}[0-9]++|==++\w[^\n]*+|\n)*+")
+_EXTRACTOR = Extractor(0, 0, "", "", [], ignored_tag_patterns=[])
 
 
 def plain_words(text: str) -> str:
@@ -73,12 +75,16 @@ def _spare_apostrophe(quotes: re.Match[str]) -> str:
 
 def clean(text: str) -> str:
     """A paragraph a line, from wikitext that has no templates, tables or internal links left."""
-    extractor = Extractor(0, 0, "", "", [], ignored_tag_patterns=[])
     # It makes a hundred passes over its input, so a tidy paragraph goes through as its number.
+    # A page that is all tidy needs only the last pass, which drops empty sections.
     lines = _guard(plain_words(text)).split("\n")
     keys = [f"{PARAGRAPH}{n}" if _is_tidy(line) else line for n, line in enumerate(lines)]
     originals = dict(zip(keys, lines, strict=True))
-    cleaned = extractor.clean_text("\n".join(keys), expand_templates=False, html_safe=False)
+    outline = "\n".join(keys)
+    if _ONLY_TIDY_LINES.fullmatch(outline) and not _UNTIDY.search(outline):
+        cleaned = compact(outline, extractor=_EXTRACTOR)
+    else:
+        cleaned = _EXTRACTOR.clean_text(outline, expand_templates=False, html_safe=False)
     return "\n".join(originals.get(line, line).strip() for line in cleaned)
 
 

@@ -41,6 +41,7 @@ class Templates:
         self._library = Library(site, targets, source)
         self._expander = Expander(site, self._library)
         self._look_up = lru_cache(limits.CACHED_TEMPLATES)(self._template_or_built_in)
+        self._known_calls: dict[str, tuple[str | None, int]] = {}  # their words and steps
 
     def replace(self, text: str, title: str, outside: list[str]) -> tuple[str, PageTemplates]:
         """The text with words for templates. One whose words are unknown leaves a mark."""
@@ -115,12 +116,12 @@ class Templates:
     ) -> str | None:
         words = None
         # Alone and without arguments, it is a notice that reads the same on every page.
-        is_defined = template.definition is not None and (not stands_alone or "|" in body)
-        if not is_defined and template.rule is None:
+        defined_by = template.defined_by if not stands_alone or "|" in body else None
+        if defined_by is None and template.rule is None:
             return None
         arguments = _arguments(body)
-        if is_defined:
-            words = self._by_definition(template.definition or (), arguments, body, page)
+        if defined_by is not None:
+            words = self._by_definition(defined_by, arguments, body, page)
             if words and stands_alone and words.lstrip().startswith(":"):  # "See also: ..."
                 return None
             if words and stands_alone and not shows_an_argument(words, arguments):
@@ -134,12 +135,12 @@ class Templates:
         return mark_flagged(words, body) if words and template.is_flag else words
 
     def _by_definition(
-        self, definition: Nodes, arguments: dict[str, str], body: str, page: PageTemplates
+        self, defined_by: str, arguments: dict[str, str], body: str, page: PageTemplates
     ) -> str | None:
         budget = page.budget()
         words = page.expanded.get(body)
         if words is None:
-            words = self._visible_words(definition, arguments, body, budget)
+            words = self._within_budget(defined_by, arguments, body, budget)
         if words is None or len(words) - len(body) > budget.growth:
             return None
         page.expanded[body] = words
@@ -147,17 +148,28 @@ class Templates:
         # What is left around a result of Lua is debris, unless the page's own words are in it.
         return words if UNKNOWN not in words or shows_an_argument(words, arguments) else None
 
-    def _visible_words(
-        self, definition: Nodes, arguments: dict[str, str], body: str, budget: Budget
+    def _within_budget(
+        self, defined_by: str, arguments: dict[str, str], body: str, budget: Budget
     ) -> str | None:
-        steps = min(limits.STEPS_FOR_A_CALL, budget.steps)
-        self._expander.allow(steps, 2 * len(body) + limits.GROWTH_OF_A_CALL)
+        """A call known from another page costs the same steps, so no page's text depends on it."""
+        allowed = min(limits.STEPS_FOR_A_CALL, budget.steps)
+        words, steps = self._known_calls.get(body, (None, allowed))
+        if steps >= allowed:
+            self._expander.allow(allowed, 2 * len(body) + limits.GROWTH_OF_A_CALL)
+            words = self._visible_words(self._library.definition(defined_by), arguments, body)
+            steps = allowed - self._expander.steps
+            if steps < allowed and len(body) <= LONGEST_TITLE and not self._expander.used_title:
+                if len(self._known_calls) >= limits.CACHED_CALLS:
+                    self._known_calls.clear()
+                self._known_calls[body] = words, steps
+        budget.steps -= steps
+        return words
+
+    def _visible_words(self, definition: Nodes, arguments: dict[str, str], body: str) -> str | None:
         try:
             wikitext = self._expander.expand(definition, arguments)
         except OverLimit:
             return None
-        finally:
-            budget.steps -= steps - self._expander.steps
         words = inline_words(wikitext, self._targets)
         if not words or "[[" not in words:
             return words

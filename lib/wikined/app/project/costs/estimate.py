@@ -22,7 +22,7 @@ class _Rate(NamedTuple):
 # fmt: off
 _RATES = (
     _Rate("extract",      "markup",           0.16, scratch=0.4),
-    _Rate("extract",      "articles",         380),
+    _Rate("extract",      "articles",         150),
     _Rate("extract",      "tokens",           0,    kept=3.4),
     _Rate("entities",     "entities",         5,    kept=65, memory=170),
     _Rate("vocab",        "tokens",           0.3,  kept=5.0),
@@ -39,7 +39,7 @@ _RATES = (
     _Rate("types",        "entities",         40,   kept=12, memory=170),
     _Rate("types",        "held-out tokens",  6),
     _Rate("usage",        "tokens",           0.22),
-    _Rate("descriptions", "articles",         45,   kept=150),
+    _Rate("descriptions", "articles",         25,   kept=150),
     _Rate("finder",       "held-out tokens",  28,   kept=3, memory=400),
     _Rate("features",     "held-out tokens",  33,   kept=86, memory=400),
     _Rate("rank",         "ranked tokens",    36),

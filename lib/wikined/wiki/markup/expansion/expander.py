@@ -37,7 +37,10 @@ class _Frame:
 
 
 class Expander:
-    """Before each use, `allow` sets the limits. `steps` then tells how many were left."""
+    """Before each use, `allow` sets the limits. `steps` then tells how many were left.
+
+    `used_title` tells whether the result may differ on another page.
+    """
 
     def __init__(self, site: Site, library: Library) -> None:
         self._language, self._library = site.language, library
@@ -51,12 +54,13 @@ class Expander:
             if word.upper() in self._variables:
                 self._variables[written] = word.upper()
         self._default_words = frozenset(f"#{w.lower()}" for w in conventions.spellings("default"))
-        self.page_title = ""
+        self.page_title, self.used_title = "", False
         self.steps = self._longest = self._depth = 0
 
     def allow(self, steps: int, longest: int) -> None:
         """Set how many steps the next expansion may take, and the length of any text in it."""
         self.steps, self._longest, self._depth = steps, longest, 0
+        self.used_title = False
 
     def is_built_in(self, title: str) -> bool:
         """Whether `{{title}}` is a function or a variable, and no template."""
@@ -119,6 +123,7 @@ class Expander:
         if colon and (name.startswith("#") or name.lower() in self._functions):
             return self._function(frame, name.lower(), rest.strip(SPACE), node.parts)
         if title in self._variables:
+            self.used_title |= self._variables[title] in _TITLES
             return _CONSTANTS.get(self._variables[title], self.page_title)
         return self._template(frame, title, node.parts)
 
@@ -154,8 +159,9 @@ class Expander:
             return GAP
         text = "<div>" if template.is_block else UNKNOWN
         # A rule calls only rules, since it may use their names in its own way.
-        if template.definition is not None and not caller.is_rule:
-            text = self._text(self._frame(caller, parts, is_rule=False), template.definition)
+        if template.defined_by is not None and not caller.is_rule:
+            definition = self._library.definition(template.defined_by)
+            text = self._text(self._frame(caller, parts, is_rule=False), definition)
         if template.rule is not None and (UNKNOWN in text or template.is_block):
             frame = self._frame(caller, parts, is_rule=True)
             frame.values["0"] = template.rule_name or title.replace("_", " ")

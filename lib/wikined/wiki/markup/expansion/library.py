@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wikined.wiki import languages
 from wikined.wiki.articles import Redirect
-from wikined.wiki.limits import CACHED_TEMPLATES, LONGEST_TITLE
+from wikined.wiki.limits import CACHED_DEFINITIONS, CACHED_TEMPLATES, LONGEST_TITLE
 from wikined.wiki.markup.expansion.syntax import Braces, Nodes, parse
 from wikined.wiki.markup.expansion.visible import is_block
 from wikined.wiki.markup.markers import GAP, strip_controls
@@ -29,10 +29,10 @@ _WRAPPERS = 2  # how many templates may lie between a page and the word __DISAMB
 
 
 class Template(NamedTuple):
-    """All that is known of one name. `definition` is None also for an infobox or another block."""
+    """All that is known of one name, but for its definition, which most calls do not need."""
 
     name: str
-    definition: "Nodes | None" = None
+    defined_by: str | None = None  # a page; None also for an infobox or another block
     rule: "Nodes | None" = None
     rule_name: str | None = None  # if the rule is that of a redirect's target
     is_block: bool = False
@@ -40,7 +40,7 @@ class Template(NamedTuple):
     is_flag: bool = False
     is_disambiguation: bool = False  # by its name or its own text
     is_set_index: bool = False
-    always_calls: frozenset[str] = frozenset()
+    always_calls: tuple[str, ...] = ()
 
 
 def included_part(wikitext: str) -> str:
@@ -78,6 +78,7 @@ class Library:
         self._flags = re.compile("|".join(filter(None, (s.get("flags") for s in sections))))
         self._modules = [pair for s in sections for pair in s.get("modules", {}).items()]
         self._by_name = lru_cache(CACHED_TEMPLATES)(self._read)
+        self.definition = lru_cache(CACHED_DEFINITIONS)(self._definition)
         self.find = lru_cache(CACHED_TEMPLATES)(self._find)
         self.marks_disambiguation = lru_cache(CACHED_TEMPLATES)(self._marks_disambiguation)
         self.module_rule = lru_cache(CACHED_TEMPLATES)(self._module_rule)
@@ -97,6 +98,11 @@ class Library:
         names = (name for pattern, name in self._modules if re.fullmatch(pattern, called))
         return next((self._by_rules(name)[0].rule for name in names), None)
 
+    def _definition(self, name: str) -> Nodes:
+        page = strip_extensions(strip_controls(str(self._source(name))), [])
+        # A template's own bold is layout, and must not pass for a name of the page's subject.
+        return parse(page.replace("'''", GAP))
+
     def _read(self, name: str) -> Template:
         template, is_final = self._by_rules(name)
         if is_final:
@@ -106,18 +112,17 @@ class Library:
             return self._redirected(template, page)
         if page is None:
             return template
-        # A template's own bold is layout, and must not pass for a name of the page's subject.
-        nodes = parse(strip_extensions(strip_controls(page), []).replace("'''", GAP))
+        nodes = self.definition(name)
         texts = [node for node in nodes if isinstance(node, str)]
         calls = (node for node in nodes if isinstance(node, Braces) and not node.is_parameter)
         titles = (title for call in calls for title in call.title[:1] if isinstance(title, str))
         block = any(map(is_block, texts))
         has_word = any(word in text for text in texts for word in self.disambiguation_words)
         return template._replace(
-            definition=None if block else nodes,
+            defined_by=None if block else name,
             is_block=block,
             is_disambiguation=template.is_disambiguation or has_word,
-            always_calls=frozenset(titles),
+            always_calls=tuple(dict.fromkeys(titles)),
         )
 
     def _by_rules(self, name: str) -> tuple[Template, bool]:
