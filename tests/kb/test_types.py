@@ -1,18 +1,24 @@
 """Types, from the clues in a wiki to the part that a linker reads."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from scipy import sparse
 from small_kb import build_kb, page, page_roles, with_blank_pages
 
 import toy_wiki
+from wikined.context.name_types import FOLDER, NameTypes
 from wikined.kb.building.pages import read_kb_shards
 from wikined.kb.entities import EntityTable
-from wikined.kb.entity_types import TYPES, EntityTypes
+from wikined.kb.entity_types import TYPES, UNKNOWN, EntityTypes
+from wikined.learning.types.build_types import classify
 from wikined.learning.types.classifier import fit_classifier
 from wikined.learning.types.evidence import ALLOWED, LABELS, TypeVotes, collect_evidence
 from wikined.learning.types.features import EntityFeatures
 from wikined.learning.types.seeds import FEWEST_SEEDS, choose_seeds
+from wikined.learning.types.trust import lowest_trusted
+from wikined.store.parts import write_part
 from wikined.wiki.type_clues import TypeClues
 
 
@@ -82,7 +88,7 @@ def test_an_infobox_tells_the_type_in_its_language(language, infobox, expected):
 
 def test_seeds_need_clear_votes_and_enough_of_each_type():
     def seeds_of(votes):
-        return choose_seeds(TypeVotes(votes, *np.zeros((2, len(votes)), np.int32)))
+        return choose_seeds(TypeVotes(votes, *np.zeros((3, len(votes)), np.int32)))
 
     clear = np.eye(len(TYPES), len(LABELS), dtype=np.int32).repeat(FEWEST_SEEDS, axis=0)
     assert seeds_of(clear[1:]) is None
@@ -101,6 +107,48 @@ def test_a_label_of_two_types_teaches_against_the_others():
     assert person == pytest.approx(organization, abs=1e-3)
     assert person > max(place, other)
     assert TYPES[logits[-1].argmax()] == "other"
+
+
+@pytest.mark.parametrize(
+    ("answers", "expected"),
+    [
+        ([], np.inf),
+        ([True] * 3, np.inf),
+        ([True, False] * 20, np.inf),
+        ([True] * 10 + [False] * 10, 0.9),
+        ([True] * 40 + [False], 0),
+    ],
+)
+def test_the_needed_confidence_is_where_enough_answers_were_right(answers, expected):
+    confidences = 0.99 - np.arange(len(answers)) / 100
+    assert lowest_trusted(confidences, np.array(answers, bool)) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("signal", "is_typed"), [(0, False), (20, True)])
+def test_only_a_classifier_that_passes_its_trials_types_more_than_its_seeds(signal, is_typed):
+    kinds = np.arange(400) % len(TYPES)
+    dense = np.random.default_rng(0).normal(size=(len(kinds), 200)).astype(np.float32)
+    dense[np.arange(len(kinds)), kinds] += signal
+    reader = SimpleNamespace(
+        read=lambda rows: EntityFeatures(dense[rows], sparse.csr_array((len(rows), 1)))
+    )
+    votes = np.eye(len(LABELS), dtype=np.int32)[kinds]
+    votes[200:] = 0
+    evidence = TypeVotes(votes, *np.zeros((2, len(kinds)), np.int32), np.ones(len(kinds), bool))
+    codes = classify(reader, evidence, choose_seeds(evidence))
+    assert codes[:200].tolist() == kinds[:200].tolist()
+    assert codes[200:].tolist() == np.where(is_typed, kinds[200:], UNKNOWN).tolist()
+
+
+def test_a_name_like_those_of_entities_without_a_type_gets_none(tmp_path):
+    with write_part(tmp_path, "types", [], {}) as folder:
+        (folder / FOLDER).mkdir()
+        np.save(folder / FOLDER / "dense.npy", 9 * np.eye(len(TYPES) + 1, dtype=np.float32))
+        np.save(folder / FOLDER / "signs.npy", np.zeros((1, len(TYPES) + 1), np.float32))
+    names = np.eye(len(TYPES) + 1, dtype=np.float32)[[TYPES.index("place"), len(TYPES)]]
+    place, untyped = NameTypes(tmp_path).probabilities(names, np.zeros((2, 1), np.uint64))
+    assert place.round().tolist() == [0, 0, 1, 0]
+    assert np.isnan(untyped).all()
 
 
 def test_entities_in_no_infobox_get_the_type_of_their_like(toy_model):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wikined.embedding.vectors import Vectors
+from wikined.kb.entity_types import TYPES
 from wikined.store.arrays import Array, open_array
 from wikined.store.compiled import compiled
 from wikined.store.parts import has_part, open_part
@@ -91,7 +92,10 @@ def _spelling(words: WordArrays, word: int, letters: int, steps: Array) -> np.ui
 
 
 class NameTypes:
-    """A logistic regression on `name_features`, with a row of weights for each type."""
+    """A logistic regression on `name_features`, with a row of weights for each type.
+
+    If some of the wiki's entities have no type, a last row stands for names like theirs.
+    """
 
     def __init__(self, model: Path) -> None:
         folder = open_part(model, "types").folder / FOLDER
@@ -103,8 +107,11 @@ class NameTypes:
         return has_part(model, "types") and (open_part(model, "types").folder / FOLDER).is_dir()
 
     def probabilities(self, dense: Array, signs: Array) -> Array:
-        """Of the shape (names, types)."""
-        return np.asarray(_probabilities(dense, signs, self._dense, self._signs))
+        """Of the shape (names, types). NaN for a name of which the wiki tells too little."""
+        likely = np.asarray(_probabilities(dense, signs, self._dense, self._signs))
+        if likely.shape[1] > len(TYPES):
+            likely[likely.argmax(axis=1) == len(TYPES)] = np.nan
+        return likely[:, : len(TYPES)]
 
 
 @compiled(fastmath=True)

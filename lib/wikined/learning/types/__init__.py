@@ -1,1 +1,1 @@
-"""Giving every entity a type: seeds from the infoboxes, and a classifier learnt from them."""
+"""Giving entities their types: seeds from the infoboxes, and a classifier learnt from them."""

@@ -35,11 +35,15 @@ _VOTES_OF_A_NUMBER = 1_000_000
 
 
 class TypeVotes(NamedTuple):
-    """By entity: the votes for each of `LABELS`, its anchors, and those without a capital."""
+    """By entity: the votes for each of `LABELS`, its anchors, and those without a capital.
+
+    `only_from_infoboxes` says that neither its title nor the case of its anchors cast a vote.
+    """
 
     votes: Array
     anchors: Array
     lower_case_anchors: Array
+    only_from_infoboxes: Array
 
 
 def collect_evidence(shards: list[KbShard], model: Path) -> TypeVotes:
@@ -53,10 +57,11 @@ def collect_evidence(shards: list[KbShard], model: Path) -> TypeVotes:
         np.add.at(votes, (voted, labels), 1)
         np.add.at(anchors, anchored, 1)
         np.add.at(lower_case, anchored[is_lower_case], 1)
+    infobox_votes = votes.sum(axis=1)
     is_concept = (lower_case >= 2) & (lower_case > _LOWER_CASE_SHARE * anchors)
     votes[is_concept, OTHER] += lower_case[is_concept]
     _add_title_votes(votes, entities, Vocabulary(model))
-    return TypeVotes(votes, anchors, lower_case)
+    return TypeVotes(votes, anchors, lower_case, votes.sum(axis=1) == infobox_votes)
 
 
 def _read_shard(model: Path, shard: KbShard) -> tuple[Array, Array, Array, Array]:

@@ -12,7 +12,7 @@ from wikined.context.training.anchors import Pages
 from wikined.context.windows import Windows
 from wikined.embedding.vectors import Vectors
 from wikined.kb.building.pages import KbShard
-from wikined.kb.entity_types import TYPES
+from wikined.kb.entity_types import TYPES, UNKNOWN
 from wikined.learning.types.classifier import fit_classifier
 from wikined.learning.types.features import EntityFeatures
 from wikined.store.arrays import Array
@@ -40,7 +40,10 @@ def write_name_types(
     columns = (signs % np.uint64(width)).astype(np.int32).ravel()
     rows = np.arange(len(labels)).repeat(signs.shape[1])
     bags = sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), (len(labels), width))
-    allowed, weights = np.eye(len(TYPES), dtype=bool)[labels], np.ones(len(labels), np.float32)
+    # Entities without a type are one more class, so that names like theirs get none either.
+    classes = np.where(labels == UNKNOWN, len(TYPES), labels)
+    allowed = np.eye(max(len(TYPES), classes.max(initial=0) + 1), dtype=bool)[classes]
+    weights = np.ones(len(labels), np.float32)
     classifier = fit_classifier(EntityFeatures(dense, bags), allowed, weights)
     folder.mkdir()
     np.save(folder / "dense.npy", np.ascontiguousarray(classifier.dense.T))

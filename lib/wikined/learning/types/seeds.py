@@ -24,7 +24,7 @@ class Seeds(NamedTuple):
 
 def choose_seeds(evidence: TypeVotes) -> Seeds | None:
     """A sample of the entities with clear votes, or None if some type has too few."""
-    labels = _clear_labels(evidence.votes)
+    labels = clear_labels(evidence.votes)
     # A weighted sample that favours much-linked entities, since those are what texts mention.
     draws = np.random.default_rng(0).exponential(size=len(labels)) / np.sqrt(1 + evidence.anchors)
     shares = np.where(np.arange(len(LABELS)) == OTHER, _OTHER_WEIGHT, 1)
@@ -42,7 +42,7 @@ def choose_seeds(evidence: TypeVotes) -> Seeds | None:
     return Seeds(entities, labels[entities], weights[labels[entities]].astype(np.float32))
 
 
-def _clear_labels(votes: Array) -> Array:
+def clear_labels(votes: Array) -> Array:
     """The label of each entity, or -1 where it has no votes or they disagree."""
     definite, either = votes[:, : len(TYPES)], votes[:, EITHER]
     total = definite.sum(axis=1)
