@@ -40,8 +40,11 @@ def eventually(condition, seconds=180):
 
 
 @contextmanager
-def serving(model, **options):
-    """Yield a Server. Whatever it was sent, it must log no traceback, and leave no worker."""
+def serving(model, all_workers=True, **options):
+    """Yield a Server. Whatever it was sent, it must log no traceback, and leave no worker.
+
+    Without `all_workers`, it is yielded as soon as it answers.
+    """
     command = [sys.executable, "-m", "wikined", "serve", "--model", model, "--port", "0"]
     command += [f"--{name}={value}" for name, value in options.items()]
     with NamedTemporaryFile("w+") as file:
@@ -57,6 +60,9 @@ def serving(model, **options):
             eventually(lambda: "\n" in log())
             address = re.search(r"http://127\.0\.0\.1:\d+", log())
             assert address, log()
+            if all_workers:
+                eventually(lambda: log().count("\n") > 1)
+                assert "worker processes are ready" in log(), log()
             with httpx.Client(base_url=address[0], timeout=180, trust_env=False) as client:
                 server = Server(address[0], client, process, log)
                 yield server

@@ -17,6 +17,7 @@ from wikined.app.terminal import printable
 from wikined.store.errors import InputError
 
 _SECONDS_BETWEEN_LOOKS = 1
+_SECONDS_FOR_FIRST_REQUEST = 0.5  # starting workers would take the cores from it
 _SECONDS_TO_FINISH_SENDING = 5
 _FOREIGN_HOST = "the server does not answer under this host name; name it with --allow-host"
 
@@ -29,13 +30,21 @@ class Front:
         self._pool: Pool
 
     async def open(self) -> None:
-        """Wait until the model answers. Raises InputError if it cannot."""
-        self._pool = await self._opened(ModelFiles.of(self._settings.model))
+        """Wait until the model answers. Raises InputError if it cannot.
+
+        One process starts alone, so that it has the cores, and any compiling, to itself.
+        """
+        self._pool = await self._opened(ModelFiles.of(self._settings.model), count=1)
 
     async def follow_model(self) -> None:
-        """Switch to each new model once its files are at rest. Cancel this to end the workers."""
+        """Start the other workers, and then switch to each new model once its files are at rest.
+
+        Cancel this to end the workers.
+        """
         seen = tried = self._pool.files
         try:
+            await asyncio.sleep(_SECONDS_FOR_FIRST_REQUEST)
+            await self._pool.open_rest()
             async with asyncio.TaskGroup() as retiring:
                 while True:
                     await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
@@ -56,9 +65,9 @@ class Front:
         print(printable(f"Switched to the model in {files.folder}"), file=sys.stderr)
         return True
 
-    async def _opened(self, files: ModelFiles) -> Pool:
+    async def _opened(self, files: ModelFiles, count: int | None = None) -> Pool:
         pool = Pool(replace(self._settings, model=files.folder), files, self._workers)
-        await pool.open()
+        await pool.open(count)
         return pool
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

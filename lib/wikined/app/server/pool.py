@@ -6,14 +6,16 @@ wait by size. Long ones may take `workers` processes, medium ones one more, and 
 """
 
 import asyncio
+import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 from functools import partial
 from typing import Any
 
 from wikined.app.server.model_files import ModelFiles
 from wikined.app.server.worker import Answer, Request, Settings, answer, open_model, problem
+from wikined.app.terminal import printable
 from wikined.store.errors import InputError
 from wikined.store.parallel.workers import Job, Workers, in_order, pack
 
@@ -21,6 +23,8 @@ SHORT_BYTES, MEDIUM_BYTES = 1_000, 200_000
 SHORT_SPANS = 25  # a span takes few bytes, but an unknown name takes milliseconds
 _GRACE_SECONDS = 2  # a request whose client has left may run on for about as long as a start takes
 _OVERWRITTEN = "the model's files have been overwritten; try again once the new model is open"
+
+_log = logging.getLogger(__name__)
 
 
 def _is_short(request: Request) -> bool:
@@ -53,19 +57,28 @@ class Pool:
     def __init__(self, settings: Settings, files: ModelFiles, workers: int) -> None:
         self.files, self._settings = files, settings
         self._processes = {_Process() for _ in range(workers + 2)}
+        self._unstarted = list(self._processes)
         self._idle: asyncio.Queue[_Process] = asyncio.Queue()
         self._long, self._not_short = asyncio.Semaphore(workers), asyncio.Semaphore(workers + 1)
         self._tasks: set[asyncio.Task[Any]] = set()
 
-    async def open(self) -> None:
-        """Start the processes, and wait until the model answers in each."""
+    async def open(self, count: int | None = None) -> None:
+        """Start all processes, or `count` of them, and wait until the model answers in each."""
+        starting = self._unstarted[:count]
+        del self._unstarted[:count]
         try:
-            await asyncio.gather(*(one.call(open_model, self._settings) for one in self._processes))
+            await asyncio.gather(*(each.call(open_model, self._settings) for each in starting))
         except BaseException:
             self.stop()
             raise
-        for process in self._processes:
+        for process in starting:
             self._idle.put_nowait(process)
+
+    async def open_rest(self) -> None:
+        """Start the processes that `open` left, while the others answer."""
+        starting, self._unstarted = self._unstarted, []
+        if all(await asyncio.gather(*map(self._join, starting))):
+            _log.info("All %d worker processes are ready", len(self._processes))
 
     def submit(self, request: Request) -> asyncio.Task[Answer]:
         """Start on a request. Cancel the task if nobody waits for the answer any more."""
@@ -121,9 +134,20 @@ class Pool:
                 process.stop()
                 self._processes.remove(process)
                 self._processes.add(process := _Process())
-                with suppress(InputError, OSError):  # it will try again at its next request
-                    await process.call(open_model, self._settings)
-            self._idle.put_nowait(process)
+                await self._join(process)
+            else:
+                self._idle.put_nowait(process)
+
+    async def _join(self, process: _Process) -> bool:
+        """Make a new process idle. If it cannot open the model, its next request tries again."""
+        is_open = True
+        try:
+            await process.call(open_model, self._settings)
+        except (InputError, OSError) as error:
+            _log.warning("A worker process cannot open the model: %s", printable(str(error)))
+            is_open = False
+        self._idle.put_nowait(process)
+        return is_open
 
     def _kept(self, task: asyncio.Task[Any]) -> asyncio.Task[Any]:
         self._tasks.add(task)
