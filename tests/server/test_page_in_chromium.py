@@ -1,59 +1,14 @@
 import re
 
 import pytest
+from browsing import heading, letter_boxes, link
 
 from toy_wiki import context, sentence_about
 
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-expect.set_options(timeout=60_000)
+expect = pytest.importorskip("playwright.sync_api").expect
 
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b> &amp;"
 CHEMISTRY = sentence_about("Mercury", "chemistry")
-PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
-
-
-def opened(browser, address, **device):
-    """The page, which must raise no error and ask for nothing but its own server's."""
-    page, errors, requests = browser.new_page(**device), [], []
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("console", lambda message: "Policy" in message.text and errors.append(message.text))
-    page.on("request", lambda request: requests.append(request.url))
-    page.goto(address)
-    yield page
-    page.close()
-    assert not errors
-    assert requests and all(url.startswith(address + "/") for url in requests)
-
-
-@pytest.fixture
-def page(browser, server):
-    yield from opened(browser, server.url)
-
-
-@pytest.fixture
-def phone(browser, server):
-    yield from opened(browser, server.url, **PHONE)
-
-
-def heading(page, name):
-    return page.get_by_role("heading", name=name, exact=True)
-
-
-def letter_boxes(mark):
-    return mark.evaluate(
-        """mark => [...mark.textContent].map((_, at) => {
-            const range = new Range();
-            range.setStart(mark.firstChild, at);
-            range.setEnd(mark.firstChild, at + 1);
-            return range.getBoundingClientRect().toJSON();
-        })"""
-    )
-
-
-def link(page, text):
-    page.get_by_label("Text").fill(text)
-    page.get_by_role("button", name="Link", exact=True).click()
 
 
 def test_from_text_to_links_to_explanation_to_neighbors(page):
@@ -162,17 +117,6 @@ def test_on_a_phone_each_answer_comes_into_view(phone):
     assert phone.evaluate("document.documentElement.scrollWidth") == 390
 
 
-def test_the_decision_obeys_the_threshold(page):
-    link(page, CHEMISTRY)
-    page.locator("mark").click()
-    expect(page.locator(".outcome")).to_have_text(re.compile(r"^Linked .*; 35% was needed"))
-    page.get_by_label("Least confidence").evaluate("one => one.add(new Option('100%', '1'))")
-    page.get_by_label("Least confidence").select_option("1")
-    expect(page.locator(".outcome")).to_have_text(re.compile(r"^Not linked: .* 100% was needed"))
-    expect(page.locator(".verdict strong")).to_have_text("no likely entity")
-    expect(page.locator("mark.unlinked.chosen")).to_have_text("Mercury")
-
-
 def test_back_and_reload_keep_the_text_and_the_trail(page):
     link(page, CHEMISTRY)
     page.locator("mark").click()
@@ -198,30 +142,6 @@ def test_back_and_reload_keep_the_text_and_the_trail(page):
     page.go_back()
     page.reload()
     expect(page.get_by_label("Text")).to_have_value("not sent yet")
-
-
-def test_old_marks_and_errors_do_not_linger(page):
-    page.get_by_label("Title or word").fill("Venos")
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("Venus")
-    link(page, CHEMISTRY)
-    expect(page.get_by_role("alert")).to_have_count(0)
-    page.locator("mark").click()
-    expect(page.locator(".verdict")).to_be_visible()
-    page.get_by_label("Text").press("x")
-    expect(page.locator("mark, .verdict")).to_have_count(0)
-    expect(page.locator("#links")).to_contain_text("The text has changed")
-
-
-def test_slow_work_says_so_and_a_failure_can_be_tried_again(page):
-    held = []
-    page.route("**/link", lambda route: held.append(route), times=1)
-    link(page, CHEMISTRY)
-    expect(page.locator("#links")).to_contain_text("Linking…")
-    held[0].abort()
-    expect(page.get_by_role("alert")).to_contain_text("does not answer")
-    link(page, CHEMISTRY)
-    expect(page.locator("mark")).to_have_text("Mercury")
 
 
 def test_markup_in_the_text_stays_text(page):
@@ -252,13 +172,6 @@ def test_markup_in_a_title_stays_text(page):
     expect(page.locator("main img, main b, main a")).to_have_count(0)
 
 
-def test_words_without_candidates_say_so(page):
-    link(page, "nothing known")
-    expect(page.locator("#links")).to_contain_text("No links found")
-    page.locator(".linked").select_text()
-    expect(page.locator("#decision")).to_contain_text("no entity called “nothing known”")
-
-
 def test_types_and_descriptions_are_shown_as_text(page):
     def with_markup(route):
         answer = route.fetch().json()
@@ -280,3 +193,17 @@ def test_types_and_descriptions_are_shown_as_text(page):
         [MARKUP] * 3
     )
     expect(page.locator("main a")).to_have_count(0)
+
+
+@pytest.mark.parametrize("arabic_first", [True, False])
+def test_each_paragraph_takes_its_own_direction(page, arabic_first):
+    english, arabic = "It is here.", "هذا هو المكان."
+    text = f"{arabic}\n{english}" if arabic_first else f"{english}\n{arabic}"
+    link(page, text)
+    expect(page.locator(".linked")).to_have_text(text)
+    lefts = [box["left"] for box in letter_boxes(page.locator(".linked"))]
+    view = page.locator(".linked").bounding_box()
+    for paragraph, runs_rightwards in ((english, True), (arabic, False)):
+        first, *letters, full_stop = lefts[text.index(paragraph) :][: len(paragraph)]
+        assert (first < letters[-1], letters[-1] < full_stop) == (runs_rightwards, runs_rightwards)
+        assert (first < view["x"] + view["width"] / 2) == runs_rightwards

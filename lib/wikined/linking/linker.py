@@ -254,8 +254,12 @@ def explain_spans(
     answers = {
         place: (every[place], decided[place].choices) for place in map(places.__getitem__, asked)
     }
+    # A short form has only its full form's candidates, so that name tells why it may have none.
+    [follows] = linker._base.full_forms(analysed, [document])
+    full_names = {place: given.written[start:end] for place, (start, end) in follows.items()}
     explained = {
-        place: Explanation(mention, 0.0, 0.0, (), (), ()) for place, (mention, _) in answers.items()
+        place: Explanation(mention, 0.0, 0.0, (), (), (), read_as=full_names.get(place))
+        for place, (mention, _) in answers.items()
     }
     for engine in linker._engine.engines:
         explained |= engine.explain(analysed, document, answers)

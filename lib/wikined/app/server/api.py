@@ -9,7 +9,6 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from wikined.app.server.gerbil import annotate
 from wikined.app.server.limits import MAX_NAME_CHARACTERS, TOO_LARGE
 from wikined.app.server.messages import (
     BatchLinks,
@@ -24,10 +23,10 @@ from wikined.app.server.messages import (
     ModelFacts,
     Neighbors,
     Problem,
+    UnknownTitle,
 )
 from wikined.app.server.openrefine import add_reconciliation
-from wikined.app.server.served import ServedModel
-from wikined.embedding.lookup import Entity
+from wikined.app.server.served import ServedModel, UnknownTitleError
 from wikined.linking.ranking.ranker import DEFAULT_RANKER
 from wikined.linking.results import Explanation
 from wikined.store.errors import InputError
@@ -41,6 +40,7 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
     422: {"model": Problem, "description": "the request cannot be used"},
     503: {"model": Problem, "description": "the model cannot answer now; try again"},
 }
+_UNKNOWN_TITLE = _REFUSALS[422] | {"model": UnknownTitle}
 _Name = Annotated[str | None, Query(max_length=MAX_NAME_CHARACTERS)]
 
 
@@ -94,20 +94,14 @@ def create_app(
         """Why the best candidate of one mention beat the runner-up."""
         return served.explain(request)
 
-    @app.get("/neighbors", operation_id="neighbors")
+    @app.get("/neighbors", operation_id="neighbors", responses={422: _UNKNOWN_TITLE})
     def neighbors(
         entity: _Name = None,
         word: _Name = None,
         count: Annotated[int, Query(ge=1, le=1000)] = 10,
     ) -> Neighbors:
         """The entities and words nearest to an entity or a word."""
-        query = Entity(entity) if entity else word
-        if not query or (entity and word):
-            raise InputError("give either entity or word")
-        return Neighbors(
-            entities=served.embeddings.nearest_entities(query, count),
-            words=served.embeddings.nearest_words(query, count),
-        )
+        return served.neighbors(entity, word, count)
 
     @app.post(
         "/nif",
@@ -122,6 +116,8 @@ def create_app(
         mentions: MentionKinds = "all",
     ) -> Response:
         """Link a NIF document, as GERBIL sends it: its marked phrases, or else its raw text."""
+        from wikined.app.server.gerbil import annotate  # rdflib would delay every start
+
         options = LinkOptions(threshold=threshold, mentions=mentions, max_candidates=0)
         turtle = annotate(served, await request.body(), options)
         return Response(turtle, media_type=f"{_TURTLE}; charset=utf-8")
@@ -131,7 +127,10 @@ def create_app(
 
 def _refuse(request: Request, error: Exception) -> Response:
     detail = _first_fault(request, error) if isinstance(error, RequestValidationError) else error
-    return JSONResponse({"detail": str(detail).encode(errors="replace").decode()}, 422)
+    body: dict[str, Any] = {"detail": str(detail).encode(errors="replace").decode()}
+    if isinstance(error, UnknownTitleError):
+        body["suggestions"] = error.suggestions
+    return JSONResponse(body, 422)
 
 
 def _first_fault(request: Request, error: RequestValidationError) -> str:

@@ -133,6 +133,7 @@ class ModelFacts(BaseModel):
     dim: int
     ranker: str
     threshold: float = Field(description="The least confidence, for a request that names none.")
+    corrections: bool = Field(description="Whether a file of corrections applies.")
 
 
 class Health(BaseModel):
@@ -145,3 +146,9 @@ class Problem(BaseModel):
     """Why a request was refused."""
 
     detail: str
+
+
+class UnknownTitle(Problem):
+    """A refusal that may be for a title that no entity has."""
+
+    suggestions: list[str] = Field(default=[], description="Similar titles that have neighbors.")

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from wikined.app.server.limits import check_candidates, check_documents, check_spans
-from wikined.app.server.messages import Document, ExplainRequest, LinkOptions, ModelFacts
-from wikined.embedding.lookup import Embeddings
+from wikined.app.server.messages import Document, ExplainRequest, LinkOptions, ModelFacts, Neighbors
+from wikined.embedding.lookup import Embeddings, Entity
 from wikined.kb.entities import EntityTable
 from wikined.linking.catalogue.entries import Entries, has_entries
 from wikined.linking.given import checked_document
@@ -14,6 +14,14 @@ from wikined.linking.linker import DEFAULT_THRESHOLD, Linker, explain_spans
 from wikined.linking.results import Explanation, Mention
 from wikined.store.errors import InputError
 from wikined.store.parts import has_part, model_digest, open_part
+
+
+class UnknownTitleError(InputError):
+    """No entity has a title. `suggestions` are those that may have been meant."""
+
+    def __init__(self, message: str, suggestions: list[str]) -> None:
+        super().__init__(message)
+        self.suggestions = suggestions
 
 
 class ServedModel:
@@ -38,14 +46,8 @@ class ServedModel:
             dim=vectors.get("dim", 0),
             ranker=ranker,
             threshold=DEFAULT_THRESHOLD if threshold is None else threshold,
+            corrections=corrections is not None,
         )
-
-    @property
-    def embeddings(self) -> Embeddings:
-        """The vectors of the wiki's words and entities."""
-        if self._embeddings is None:
-            raise InputError("this model is a catalogue, whose entries have no neighbors")
-        return self._embeddings
 
     def warm_up(self) -> None:
         """Load or compile the code that a request needs, and prove that the model answers."""
@@ -85,6 +87,22 @@ class ServedModel:
             self._threshold(request.threshold),
         )
         return replace(explanation, mention=_cut(explanation.mention, request.max_candidates))
+
+    def neighbors(self, title: str | None, word: str | None, count: int) -> Neighbors:
+        """The nearest entities and words to either an entity or a word."""
+        query = Entity(title) if title else word
+        if not query or (title and word):
+            raise InputError("give either entity or word")
+        if (vectors := self._embeddings) is None or self.wiki is None:
+            raise InputError("this model is a catalogue, whose entries have no neighbors")
+        try:
+            entities = vectors.nearest_entities(query, count)
+        except InputError as error:
+            if not title or self.wiki.find_loosely(title) >= 0:
+                raise
+            usable = [near for near in self.wiki.suggest(title) if Entity(near) in vectors]
+            raise UnknownTitleError(str(error), usable) from None
+        return Neighbors(entities=entities, words=vectors.nearest_words(query, count))
 
     def _threshold(self, asked: float | None) -> float:
         return self.facts.threshold if asked is None else asked

@@ -1,70 +1,70 @@
 // One mention's candidates, and why the best of them beat the runner-up.
 
-import { bar, element, entityCell, foldedTable, nameButton, note, percent, signed, table, typeTag } from "./elements.js";
+import { bar, element, entityCell, foldedTable, nameButton, named, note, percent, signed, table } from "./elements.js";
+import { verdictView } from "./verdict.js";
 
 const SHOWN_CANDIDATES = 3;
+const LEAST_PULL = 0.03; // a weaker one tells the reader nothing
 
-export function decisionView(explanation, threshold, explore) {
-  const { mention, words, entities } = explanation;
-  if (!mention.candidates.length) return [note(`The model knows no entity called “${mention.text}”.`)];
+// `found` are the text's mentions, and `model` is what /model tells.
+export function decisionView(explanation, { found, model, threshold, explore }) {
+  const { candidates } = explanation.mention;
+  const verdict = verdictView(explanation, found, model, threshold);
+  if (!candidates.length) return verdict;
   const explorer = (kind, name) => nameButton(name, () => explore(kind, name));
-  const candidate = (one) => [
-    entityCell(explorer("entity", one.entity), one),
-    bar(one.confidence),
-    percent(one.confidence),
-    percent(one.prior),
+  const isRow = ({ entity_id, page_id }) => model.wiki === null || (entity_id !== null && page_id === null);
+  const cellsOf = (candidate) => [
+    entityCell(isRow(candidate) ? named(candidate.entity) : explorer("entity", candidate.entity), candidate),
+    bar(candidate.confidence),
+    percent(candidate.confidence),
+    percent(candidate.prior),
   ];
-  const pulls = (kind, list) =>
-    list.map(({ name, pull }) => element("li", {}, explorer(kind, name), ` ${signed(pull)}`));
-  const context = [...pulls("entity", entities), ...pulls("word", words)];
   return [
-    ...verdict(explanation, threshold),
-    ...foldedTable("candidates", ["Candidate", "", "Confidence", "Prior"], mention.candidates, candidate, SHOWN_CANDIDATES),
-    note("The prior is how often this name means the entity, whatever the context."),
-    ...reasons(explanation),
-    singleFeatures(explanation),
-    element("h3", {}, "Context that pulled towards it"),
-    context.length ? element("ul", { className: "pulls" }, context) : note("None."),
+    ...verdict,
+    ...foldedTable("candidates", ["Candidate", "", "Confidence", "Prior"], candidates, cellsOf, SHOWN_CANDIDATES),
+    note(candidates.some(isRow)
+      ? "A row's prior is its share of the labels with this name, or else of the rows that have the name."
+      : "The prior is how often this name means the entity, whatever the context."),
+    ...(explanation.features.length
+      ? [...reasons(explanation), singleFeatures(explanation), ...context(explanation, explorer)]
+      : [note("A correction, a label or the catalogue put it first, so the ranker has no reasons to give.")]),
   ];
 }
 
-function verdict({ mention, read_as }, threshold) {
-  const { text, entity, confidence, type, description, candidates } = mention;
-  // "35%, and 35% was needed" would not tell why a link was refused.
-  const places = [0, 1, 2, 3].find((n) => percent(confidence, n) !== percent(threshold, n)) ?? 0;
-  const [has, needed] = [percent(confidence, places), percent(threshold, places)];
-  const outcome = entity === null
-    ? `Not linked: the best candidate, ${candidates[0].entity}, has a confidence of ${has}, and ${needed} was needed.`
-    : `Linked with a confidence of ${has}; ${needed} was needed.`;
-  return [
-    element("p", { className: "verdict" }, element("q", { dir: "auto" }, text), " → ",
-      element("strong", { dir: "auto" }, entity ?? "no likely entity"), typeTag(type), outsideLinks(mention)),
-    description ? element("p", { className: "description", dir: "auto" }, description) : "",
-    element("p", { className: "outcome" }, outcome, read_as && read_as !== text ? ` It was read as “${read_as}”.` : ""),
-  ];
-}
-
-function outsideLinks({ url, wikidata_id }) {
-  const link = (href, text) => element("a", { href, target: "_blank", rel: "noreferrer" }, text);
-  return [
-    // The address comes from a dump or a catalogue, and must not be one that runs a script.
-    /^https?:\/\//i.test(url) ? link(url, "Open its page") : "",
-    wikidata_id ? link(`https://www.wikidata.org/wiki/${encodeURIComponent(wikidata_id)}`, wikidata_id) : "",
-  ];
-}
-
-function reasons({ mention, runner_up, reasons }) {
-  if (runner_up === null) return [element("h3", {}, "It is the only candidate")];
+function reasons({ mention: { candidates }, runner_up, reasons }) {
+  if (runner_up === null) {
+    return [element("h3", {}, candidates.length > 1 ? "The others were not ranked against it" : "It is the only candidate")];
+  }
   const largest = Math.max(...reasons.map(({ advantage }) => Math.abs(advantage))) || 1;
   const lead = reasons.reduce((sum, { advantage }) => sum + advantage, 0);
   const rows = reasons
     .filter(({ advantage }) => Number(Math.abs(advantage).toFixed(2)))
     .map(({ meaning, advantage }) => [meaning, bar(advantage / largest, true), signed(advantage)]);
-  const name = (title) => element("bdi", {}, title);
+  const [best, second] = [candidates[0].entity, runner_up].map(named);
+  const isOverruled = Number(lead.toFixed(2)) < 0;
+  const sum = isOverruled
+    ? `They add up to ${signed(lead)}, but something else, such as a correction or a label, overrules the ranker.`
+    : `Together they make a lead of ${Math.abs(lead).toFixed(2)} in score.`;
+  if (!rows.length) return [element("h3", {}, "Nothing tells ", best, " from ", second)];
   return [
-    element("h3", {}, "Why ", name(mention.candidates[0].entity), " beat ", name(runner_up)),
-    rows.length ? table("reasons", ["Evidence", "", "Advantage"], rows) : note("Nothing tells them apart."),
-    note(`A minus speaks for the runner-up. Together they make a lead of ${lead.toFixed(2)} in score.`),
+    element("h3", {}, isOverruled ? [best, " against ", second] : ["Why ", best, " beat ", second]),
+    table("reasons", ["Evidence", "", "Advantage"], rows),
+    note(`A minus speaks for the runner-up. ${sum}`),
+  ];
+}
+
+function context({ mention, runner_up, entities, words }, explorer) {
+  const list = (kind, pulls) => element("ul", { className: "pulls" }, pulls
+    .filter(({ pull }) => pull >= LEAST_PULL)
+    .map(({ name, pull }) => element("li", {}, explorer(kind, name), ` ${signed(pull)}`)));
+  const lists = [list("entity", entities), list("word", words)].filter((made) => made.children.length);
+  if (!lists.length) return [];
+  const best = named(mention.candidates[0].entity);
+  const measure = runner_up === null ? ["how near it is to ", best] : ["how much nearer it is to ", best, " than to the other candidates"];
+  return [
+    element("h3", {}, "Context that speaks for it"),
+    ...lists,
+    note("The number of an entity or word is ", measure, ", by the cosine of their vectors. Common words count for less."),
   ];
 }
 

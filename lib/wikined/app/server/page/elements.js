@@ -9,6 +9,11 @@ export function element(tag, properties, ...children) {
 }
 
 export const note = (...content) => element("p", { className: "note" }, ...content);
+export const problem = (...content) => element("p", { className: "error", role: "alert" }, ...content);
+// A name within a sentence keeps its own direction, and leaves the sentence's alone.
+export const named = (name) => element("bdi", {}, name);
+export const quoted = (words) => element("span", {}, "“", named(words), "”");
+export const idTag = (id) => (id ? element("code", { className: "id", dir: "auto" }, id) : "");
 export const typeTag = (type) => (type ? element("span", { className: "type" }, type) : "");
 export const percent = (share, places = 0) => `${Number((100 * share).toFixed(places))}%`;
 export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
@@ -21,10 +26,10 @@ export function signed(number) {
 export const nameButton = (name, onclick) =>
   element("button", { className: "name", dir: "auto", onclick }, name);
 
-// An entity's button, with its type and description. A tooltip would be out of a finger's reach.
-export function entityCell(button, { type, description }) {
+// An entity's button, with its type, id and description. A tooltip would be out of a finger's reach.
+export function entityCell(button, { type, entity_id, description }) {
   const sentence = description ? element("small", { dir: "auto", title: description }, description) : "";
-  return element("div", {}, button, typeTag(type), sentence);
+  return element("div", {}, button, typeTag(type), idTag(entity_id), sentence);
 }
 
 // A share from 0 to 1, drawn from the left. With `twoSided`, one from -1 to 1, from the middle.
@@ -50,7 +55,8 @@ export function foldedTable(className, headings, items, cellsOf, shown) {
   const more = nameButton(`Show all ${items.length.toLocaleString()}`, () => {
     for (const item of items.slice(shown)) view.tBodies[0].append(row("td", cellsOf(item)));
     more.remove();
-    view.tBodies[0].rows[shown].querySelector("button").focus();
+    const firstAdded = view.tBodies[0].rows[shown];
+    (firstAdded.querySelector("button") ?? Object.assign(firstAdded, { tabIndex: -1 })).focus();
   });
   more.classList.add("more");
   return [view, more];

@@ -8,7 +8,7 @@ const SHOWN_ENTITIES = 4;
 export function linksView(text, mentions, choose) {
   const characters = Array.from(text); // offsets count code points, and JavaScript's strings do not
   const between = (start, end) => characters.slice(start, end).join("");
-  const view = element("p", { className: "linked", dir: "auto" });
+  const view = element("p", { className: "linked" });
   let done = 0;
   for (const mention of mentions) {
     view.append(between(done, mention.start), mark(mention));
@@ -62,7 +62,8 @@ function summary(mentions) {
 
 function entityList(mentions, choose) {
   const linked = mentions.filter(({ entity }) => entity !== null);
-  const entities = [...Map.groupBy(linked, ({ entity }) => entity).values()];
+  // Rows of a catalogue may share a title.
+  const entities = [...Map.groupBy(linked, ({ entity, entity_id }) => JSON.stringify([entity, entity_id])).values()];
   entities.sort((a, b) => b.length - a.length);
   const cellsOf = ([first, ...others]) => [
     entityCell(nameButton(first.entity, () => choose([first.start, first.end])), first),

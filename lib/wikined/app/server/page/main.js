@@ -4,14 +4,15 @@
 import { decisionView } from "./decision.js";
 import { byId, percent } from "./elements.js";
 import { linksView, markAt } from "./links.js";
-import { neighborsView, trailView } from "./neighbors.js";
+import { neighborsView, suggestionsView, trailView } from "./neighbors.js";
 import { Panel, request } from "./panel.js";
 import { spanInField, watchSelection } from "./selection.js";
 
 const START = {
   asked: null, // the text and the options that were linked
   span: null, // the words whose decision is shown
-  trail: [], // the entities and words whose neighbors were looked at, the current one last
+  trail: [], // the entities and words whose neighbors were shown, the latest one last
+  tried: null, // the trail that will replace it, once its last step has got an answer
   isExploring: false, // on a narrow screen, the decision then makes way for the neighbors
 };
 const LONGEST_TRAIL = 12;
@@ -22,6 +23,7 @@ const links = new Panel("links", "Linking");
 const decision = new Panel("decision", "Explaining");
 const neighbors = new Panel("neighbors", "Searching");
 let state = history.state ?? START;
+let found = null; // the mentions of `state.asked`, once they have come
 
 const typed = () => field.value.toWellFormed();
 const isLinked = () => state.asked?.text === typed();
@@ -46,8 +48,9 @@ function renderText() {
   const shown = {};
   if (isLinked()) {
     shown.links = links.fill(asked, async (signal) => {
-      const { mentions } = await request("link", { ...asked, unlinked: true, max_candidates: 0 }, signal);
-      return linksView(asked.text, mentions, choose);
+      found = null;
+      found = (await request("link", { ...asked, unlinked: true, max_candidates: 0 }, signal)).mentions;
+      return linksView(asked.text, found, choose);
     });
     shown.links.then(highlightChosen);
   } else {
@@ -55,10 +58,14 @@ function renderText() {
   }
   if (span) {
     shown.decision = decision.fill([asked, span], async (signal) => {
-      const explanation = await request("explain", { ...asked, span }, signal);
-      const threshold = asked.threshold ?? (await request("model", null, signal)).threshold;
+      const [explanation, model] = await Promise.all([
+        request("explain", { ...asked, span }, signal),
+        request("model", null, signal),
+        shown.links,
+      ]);
+      if (!found) throw new Error("The text's links are needed first. Press Link to try again.");
       decision.body.parentElement.scrollTop = 0;
-      return decisionView(explanation, threshold, explore);
+      return decisionView(explanation, { found, model, threshold: asked.threshold ?? model.threshold, explore });
     });
   } else {
     decision.clear("Choose a link to see its candidates and why the best one won.");
@@ -71,16 +78,34 @@ function highlightChosen() {
   markAt(state.span)?.classList.add("chosen");
 }
 
-function renderNeighbors() {
-  const { trail } = state;
-  byId("trail").replaceChildren(...trailView(trail, (place) => follow(trail.slice(0, place + 1))));
-  if (!trail.length) return neighbors.clear();
-  const { kind, name } = trail.at(-1);
-  return neighbors.fill([kind, name], async (signal) => {
-    [byId("kind").value, byId("query").value] = [kind, name];
-    const path = `neighbors?${new URLSearchParams({ [kind]: name, count: 8 })}`;
-    return neighborsView(await request(path, null, signal), explore);
-  });
+async function renderNeighbors() {
+  const { trail, tried } = state;
+  renderTrail();
+  const step = (tried ?? trail).at(-1);
+  if (!step) return neighbors.clear();
+  const isShown = await neighbors.fill(step, (signal) => neighborsOf(step, signal));
+  if (isShown && tried && tried === state.tried && !neighbors.hasFailed) {
+    state = { ...state, trail: tried, tried: null };
+    history.replaceState(state, "");
+    renderTrail();
+  }
+  return isShown;
+}
+
+function renderTrail() {
+  const { trail, tried } = state;
+  byId("trail").replaceChildren(...trailView(trail, !tried, (place) => follow(trail.slice(0, place + 1))));
+}
+
+async function neighborsOf({ kind, name }, signal) {
+  [byId("kind").value, byId("query").value] = [kind, name];
+  if (!name) throw new Error("Type a title or a word first.");
+  try {
+    return neighborsView(await request(`neighbors?${new URLSearchParams({ [kind]: name, count: 8 })}`, null, signal), explore);
+  } catch (error) {
+    if (!error.cause?.suggestions?.length) throw error;
+    return suggestionsView(name, error.cause.suggestions, explore);
+  }
 }
 
 function askedNow() {
@@ -88,12 +113,19 @@ function askedNow() {
   return { text: typed(), mentions: byId("mentions").value, threshold };
 }
 
-// A name that was not found leaves the trail with the next action, and its error goes with it.
-const soundTrail = () => (neighbors.body.querySelector(".error") ? state.trail.slice(0, -1) : state.trail);
+// A try that failed is given up with the next action, and its error goes with it.
+const stillTried = () => (neighbors.hasFailed ? null : state.tried);
 
 function link() {
   const asked = typed().trim() ? askedNow() : null;
-  return go({ asked, span: isLinked() ? state.span : null, trail: soundTrail() }).links;
+  return go({ asked, span: isLinked() ? state.span : null, tried: stillTried() }).links;
+}
+
+function submitText() {
+  const shown = link();
+  if (state.asked) return focusWhen(shown, links);
+  links.refuse("There is no text to link. Paste or type one first.");
+  field.focus();
 }
 
 // Focus follows an action, unless the reader has put it somewhere else while waiting.
@@ -105,7 +137,7 @@ async function focusWhen(shown, panel) {
 }
 
 function decide(span) {
-  return go({ asked: askedNow(), span, trail: soundTrail(), isExploring: false }).decision;
+  return go({ asked: askedNow(), span, tried: stillTried(), isExploring: false }).decision;
 }
 
 async function choose(span) {
@@ -128,11 +160,12 @@ function closeDecision() {
 }
 
 function follow(trail) {
-  focusWhen(go({ trail, isExploring: true }).neighbors, neighbors);
+  const tried = JSON.stringify(trail) === JSON.stringify(state.trail) ? null : trail;
+  focusWhen(go({ tried, isExploring: true }).neighbors, neighbors);
 }
 
 function explore(kind, name) {
-  const trail = soundTrail();
+  const { trail } = state;
   const isCurrent = trail.at(-1)?.kind === kind && trail.at(-1).name === name;
   follow(isCurrent ? trail : [...trail, { kind, name }].slice(-LONGEST_TRAIL));
 }
@@ -165,10 +198,10 @@ function offerSelection() {
 
 byId("link-form").onsubmit = (event) => {
   event.preventDefault();
-  focusWhen(link(), links);
+  submitText();
 };
 field.onkeydown = (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) focusWhen(link(), links);
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) submitText();
 };
 field.oninput = (event) => {
   keepDraft();
@@ -201,6 +234,7 @@ watchSelection(decideOnSelection);
 field.value = keptDraft() ?? state.asked?.text ?? "";
 showOptions();
 render();
-request("model").then(({ threshold }) => {
+request("model").then(({ threshold, wiki }) => {
+  byId("exploring").hidden = wiki === null; // a catalogue's rows have no vectors
   byId("threshold").options[0].text = `default, ${percent(threshold, 2)}`;
 }, () => {});

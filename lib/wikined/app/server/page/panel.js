@@ -1,18 +1,31 @@
 // A part of the page that shows the answer to one request.
 
-import { byId, element, note } from "./elements.js";
+import { byId, element, note, problem } from "./elements.js";
 
 const PATIENCE_MS = 400;
+const LONGEST_WAIT_MS = 30_000;
+const CHARACTERS_PER_EXTRA_MS = 20; // a long text may take longer
 
+// Throws an error whose message is for the reader. A refusal's body is its `cause`.
 export async function request(path, body, signal) {
   const headers = { "Content-Type": "application/json" };
   const post = body ? { method: "POST", headers, body: JSON.stringify(body) } : {};
-  const response = await fetch(path, { signal, ...post }).catch(() => {
-    throw new Error("The server does not answer. Is it still running?");
-  });
-  if (response.ok) return response.json();
-  const problem = await response.json().catch(() => ({}));
-  throw new Error(problem.detail ?? `The server answered with status ${response.status}.`);
+  const wait = LONGEST_WAIT_MS + (post.body?.length ?? 0) / CHARACTERS_PER_EXTRA_MS;
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(), wait);
+  let response, answer;
+  try {
+    response = await fetch(path, { signal: AbortSignal.any([late.signal, signal].filter(Boolean)), ...post });
+    answer = await (response.ok ? response.json() : response.json().catch(() => ({})));
+  } catch {
+    throw new Error(late.signal.aborted
+      ? `The server did not answer within ${Math.round(wait / 1000)} seconds. It may be busy; try again.`
+      : "The server does not answer. Is it still running?");
+  } finally {
+    clearTimeout(timer);
+  }
+  if (response.ok) return answer;
+  throw new Error(answer.detail ?? `The server answered with status ${response.status}.`, { cause: answer });
 }
 
 export class Panel {
@@ -32,8 +45,14 @@ export class Panel {
     this.#show(hint ? [note(hint)] : []);
   }
 
-  clearError() {
-    if (this.body.querySelector(".error")) this.clear();
+  // Say why there is nothing to ask.
+  refuse(message) {
+    this.#begin(null);
+    this.#show([problem(message)]);
+  }
+
+  get hasFailed() {
+    return this.body.querySelector(".error") !== null;
   }
 
   // Ask, unless the answer to this question is shown or on its way. Resolves to whether the
@@ -41,7 +60,7 @@ export class Panel {
   fill(question, makeContent) {
     const key = JSON.stringify(question);
     if (key !== this.#question) {
-      this.clearError();
+      if (this.hasFailed) this.clear();
       this.#filling = this.#ask(makeContent, this.#begin(key));
     }
     return this.#filling;
@@ -67,7 +86,7 @@ export class Panel {
     const timer = setInterval(() => signal.aborted || this.#sayWorking(started), PATIENCE_MS);
     const content = await makeContent(signal).catch((error) => {
       if (!signal.aborted) this.#question = null; // asking again is another try
-      return [element("p", { className: "error", role: "alert" }, error.message)];
+      return [problem(error.message)];
     });
     clearInterval(timer);
     if (!signal.aborted) this.#show(content);
