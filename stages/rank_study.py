@@ -3,26 +3,20 @@
 import sys
 from pathlib import Path
 
+from wikined.evaluation.feature_study import Study, study_features
 from wikined.learning.examples import read_examples
 from wikined.learning.feature_table import read_features
 from wikined.learning.rank_params import WikiRankParams
-from wikined.learning.study import Accuracies, study_features
-from wikined.learning.thinning import wiki_reader
-from wikined.linking.loader import recipe_of
-from wikined.linking.ranking.ranker import Ranker, ranker_part
 from wikined.store.atomic import write_json
 from wikined.store.errors import short_errors
 
 
-def study(name: str, params: WikiRankParams) -> dict[str, Accuracies]:
+def study(name: str, params: WikiRankParams) -> Study:
     table = read_features(Path(f"artifacts/features/{name}.parquet"))
     if not len(table.rows):
         return {}
-    part = ranker_part(Path("model"), name)
-    reader = wiki_reader(Path("model"), recipe_of(part))
-    ranker = Ranker(part, reader.backend)
     examples = read_examples(Path(f"artifacts/examples/{name}.parquet"))
-    return study_features(ranker, reader, examples, table, params)
+    return study_features(Path("model"), name, examples, table, params)
 
 
 def main(name: str) -> None:

@@ -22,7 +22,7 @@ def score(outcomes: Sequence[Outcome]) -> Scores:
     errors = Counter(one.error for one in predictions)
     return {
         "mentions": len(predictions),
-        **_accuracies([outcome.predictions for outcome in outcomes if outcome.predictions]),
+        **accuracies([_right(outcome.predictions) for outcome in outcomes if outcome.predictions]),
         "candidate_recall": measures.mean([bool(one.gold_rank) for one in predictions]),
         "ambiguous": measures.mean(_right(ambiguous)),
         "prior_micro": measures.mean(_prior_right(predictions)),
@@ -93,9 +93,10 @@ def _prior_right(predictions: Sequence[Prediction]) -> Array:
     return np.array([one.prior_entity == one.gold for one in predictions], dtype=bool)
 
 
-def _accuracies(documents: list[list[Prediction]]) -> Scores:
-    hits = np.array([_right(predictions).sum() for predictions in documents])
-    sizes = np.array([len(predictions) for predictions in documents])
+def accuracies(documents: list[Array]) -> Scores:
+    """Micro and macro accuracy with their intervals, from whether each answer is right."""
+    hits = np.array([is_right.sum() for is_right in documents])
+    sizes = np.array([len(is_right) for is_right in documents])
     scores: Scores = {}
     for name, parts, wholes in (("micro", hits, sizes), ("macro", hits / sizes, sizes / sizes)):
         scores[name] = float(parts.sum() / wholes.sum()) if documents else None

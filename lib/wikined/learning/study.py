@@ -1,58 +1,46 @@
-"""The feature study (Table 4): accuracy as each group of features is added."""
+"""The rankers of the feature study (Table 4): one for each group of features that is added."""
 
-import numpy as np
+from collections.abc import Iterator
 
 from wikined.learning.boosting import fit_step
 from wikined.learning.feature_table import FeatureTable
 from wikined.learning.rank_params import RankParams
-from wikined.learning.reader import Example
-from wikined.learning.thinning import WikiReader
-from wikined.learning.training import step_two_table
-from wikined.linking.ranking.features import GROUPS
-from wikined.linking.ranking.ranker import Ranker
+from wikined.linking.backend import Backend
+from wikined.linking.batch import Batch
+from wikined.linking.ranking.features import GROUPS, STEPWISE
+from wikined.linking.ranking.losses import Scorer
+from wikined.linking.ranking.ranker import Ranker, Ranking
 from wikined.store.arrays import Array
+from wikined.store.parts import Part
 
-Accuracies = dict[str, dict[str, float]]
+WHOLE_RANKER = "two-step"
 
 
-def study_features(
-    ranker: Ranker,
-    reader: WikiReader,
-    documents: list[Example],
-    table: FeatureTable,
-    params: RankParams,
-) -> dict[str, Accuracies]:
-    """Micro and macro accuracy by step and split. The last two steps are the stored ranker's."""
-    train = table.in_split(documents, "train")
-    steps: dict[str, Accuracies] = {}
+class OneStepRanker(Ranker):
+    """Stands in for a stored ranker, and scores once. Its confidence is not calibrated."""
+
+    def __init__(self, part: Part, backend: Backend, scorer: Scorer) -> None:
+        super().__init__(part, backend)
+        self._scorer = scorer
+
+    def rank(self, batch: Batch) -> Ranking:
+        """Score every row by the features that these trees know."""
+        rows = self.features.rows(batch, list(self._scorer.columns))
+        scores = self._scorer.score(rows)
+        return Ranking(rows, scores, batch.groups.softmax(scores), batch.groups.order(scores))
+
+
+def growing_rankers(
+    part: Part, backend: Backend, table: FeatureTable, train: Array, params: RankParams
+) -> Iterator[tuple[str, Ranker]]:
+    """Each step's name and ranker, fitted on the rows `train`. The last two are the stored one."""
     added: list[str] = []
     for group in list(GROUPS)[:-1]:
-        if names := [name for name in table.columns if ranker.features[name].group == group]:
+        if names := [name for name in table.columns if backend.features[name].group == group]:
             step = f"+{group}" if added else group
             added = added + names
-            narrow = table.with_columns(added)
-            scorer, _ = fit_step(narrow, train, params, reader.backend.loss, step)
-            steps[step] = accuracies(documents, table, scorer.score(narrow.rows))
-    first = ranker.step_one.score(table.rows)
-    steps["+coherence"] = accuracies(documents, table, first)
-    rows = step_two_table(reader, documents, table, first).rows
-    steps["two-step"] = accuracies(documents, table, ranker.step_two.score(rows))
-    return steps
-
-
-def accuracies(documents: list[Example], table: FeatureTable, scores: Array) -> Accuracies:
-    """The accuracy of these scores. A mention without candidates counts as an error."""
-    winners = table.groups.winners(scores)
-    right = np.bincount(table.document[winners], table.right_answers[winners], len(documents))
-    counts = np.array(
-        [sum(gold is not None for gold in document.entities or ()) for document in documents]
-    )
-    results = {}
-    for split in ("dev", "test"):
-        chosen = np.array([document.split == split for document in documents]) & (counts > 0)
-        if chosen.any():
-            results[split] = {
-                "micro": float(right[chosen].sum() / counts[chosen].sum()),
-                "macro": float((right[chosen] / counts[chosen]).mean()),
-            }
-    return results
+            scorer, _ = fit_step(table.with_columns(added), train, params, backend.loss, step)
+            yield step, OneStepRanker(part, backend, scorer)
+    stored = Ranker(part, backend)
+    yield f"+{STEPWISE}", OneStepRanker(part, backend, stored.step_one)
+    yield WHOLE_RANKER, stored

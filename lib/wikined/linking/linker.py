@@ -10,6 +10,7 @@ from wikined.linking.backend import ENTITY_FIELDS, Backend
 from wikined.linking.choices import Ranked, scaled
 from wikined.linking.corrections import Corrections
 from wikined.linking.documents import Document, Span
+from wikined.linking.engine import Engine
 from wikined.linking.given import (
     Given,
     checked_batches,
@@ -266,9 +267,14 @@ def explain_spans(
     return [explained[places[span]] for span in asked]
 
 
+def engines_of(linker: Linker) -> Sequence[Engine[Backend]]:
+    """Those of its catalogue and its wiki."""
+    return linker._engine.engines
+
+
 def backends_of(linker: Linker) -> list[Backend]:
     """Those of its catalogue and its wiki, which describe their entities."""
-    return [engine.backend for engine in linker._engine.engines]
+    return [engine.backend for engine in engines_of(linker)]
 
 
 def _document(given: Given, found: Found) -> Document:
