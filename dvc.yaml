@@ -537,10 +537,14 @@ stages:
         - model/context
         - model/types
         - model/finder
+        - model/descriptions
+        - model/tuned_finders/${key}
         - model/rankers/${key}
+        - model/reviews/${key}
         - stages/rank_study.py
         - lib/wikined/context
         - lib/wikined/embedding
+        - lib/wikined/evaluation
         - lib/wikined/kb
         - lib/wikined/learning
         - lib/wikined/linking
@@ -557,6 +561,7 @@ stages:
       - report.html
       - plots/importance.csv
     deps:
+      - artifacts/documents
       - artifacts/predictions
       - artifacts/unresolved
       - metrics
@@ -567,6 +572,7 @@ stages:
       - lib/wikined/embedding
       - lib/wikined/evaluation
       - lib/wikined/kb
+      - lib/wikined/learning
       - lib/wikined/linking
       - lib/wikined/store
       - lib/wikined/text

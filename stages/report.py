@@ -10,6 +10,7 @@ from wikined.evaluation.outcomes import read_predictions
 from wikined.evaluation.plots import write_csv
 from wikined.evaluation.report.charts import read_series
 from wikined.evaluation.report.page import Findings, render
+from wikined.evaluation.report.setting import read_corpus, read_setting
 from wikined.evaluation.report.vector_map import vector_map
 from wikined.kb.dictionary import Dictionary
 from wikined.kb.entities import EntityTable
@@ -30,9 +31,12 @@ def main() -> None:
     entities = EntityTable(model)
     importance = {n: open_part(model, f"rankers/{n}").facts.get("features", {}) for n in names}
     findings = Findings(
-        site=f"{entities.site.name or 'knowledge base'}, {len(entities):,} entities",
+        corpus=read_corpus(model),
         params=params,
         linking=read_each("metrics", names),
+        settings={
+            n: read_setting(model, n, Path(f"artifacts/documents/{n}.parquet")) for n in names
+        },
         studies=read_each("metrics/study", names),
         wordsim=read_each("metrics/wordsim", params["wordsim"]),
         relatedness=read_each("metrics/relatedness", params["relatedness"]),

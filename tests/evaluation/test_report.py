@@ -1,23 +1,37 @@
-from itertools import combinations
+import json
+import shutil
+from collections import defaultdict
+from itertools import combinations, cycle, islice
 
 import numpy as np
 import pytest
 from lxml import html
+from ruamel.yaml import YAML
 
-from wikined.evaluation.outcomes import Outcome, Prediction
+from catalogues import labelled
+from command import ROOT
+from stages_in_process import run_stage
+from wikined.evaluation.outcomes import Outcome, Prediction, read_predictions
 from wikined.evaluation.report.charts import line_chart, read_series
 from wikined.evaluation.report.page import Findings, render
+from wikined.evaluation.report.setting import Corpus, Setting
 from wikined.evaluation.report.vector_map import Point, lay_out
 from wikined.evaluation.scores import reliability, score
 from wikined.linking.wikipedia.features import FEATURES
+from wikined.store.params import read_params
 
 MARKUP = "</p></svg><script>alert(1)</script><img src=x> &amp; {{ 7 * 7 }} \"'"
+
+
+LARGE = Corpus("enwiki", "en", articles=30_000, words=50_000_000, entities=700_000)
+TOY = LARGE._replace(articles=106)
 
 
 def report_with(text):
     error = Prediction(text, "test", 0, 1, *[text] * 4, True, 2, 2, text, 0.5, text, 0.5, "other")
     findings = Findings(
-        site=text,
+        corpus=LARGE._replace(site=text),
+        settings={text: Setting(f"other {text}")},
         params={text: text},
         linking={text: {"test": score([Outcome([error], None)])}},
         studies={text: {text: {"test": {"micro": 0.5, "macro": 0.5}}}},
@@ -27,7 +41,7 @@ def report_with(text):
         unresolved={text: {text: 1}},
         importance={text: {"prior": 0.25, "max_prior": 0.25, "coherence_near_fit": 0.375}},
         losses={text: [(0, 2.0), (1, 1.0)]},
-        points=[Point(text, True, 5, 5)],
+        points=[Point(text, True, 5, 5, 1)],
     )
     return html.fromstring(render(findings))
 
@@ -45,11 +59,62 @@ def test_document_text_and_titles_stay_text():
     assert marked_up.find(".//mark").getparent().text_content() == f"…{MARKUP * 3}…"
 
 
-def test_our_figures_stand_beside_the_papers():
-    rows = rows_of(report_with("ours"))
-    assert ["ours", "353", "0.0", "–", "0.66", "0.67"] in rows
-    assert ["ours", "WLM", "100.0", "–", "–", "–", "–", "0.125"] in rows
-    assert ["two-step", "93.1", "92.6", "85.2"] in rows
+def report_of(setting, mentions, corpus=LARGE, **findings):
+    """A set called `aida`, with a quarter of its mentions right and half of unknown entities."""
+    right = Prediction("a", "test", 0, 1, *"bcde", True, 1, 2, "e", 0.5, "f", 0.5, None)
+    wrong = right._replace(gold_rank=2, entity="f", error="other")
+    unknown = wrong._replace(gold_in_kb=False, gold_rank=None, error="gold_not_in_kb")
+    predictions = list(islice(cycle([right, wrong, unknown, unknown]), mentions))
+    linking = {"aida": {"test": score([Outcome(predictions, None)])}}
+    studies = {"aida": {"two-step": linking["aida"]}}
+    found = Findings(corpus, {}, linking, {"aida": setting}, studies, **findings)
+    return html.fromstring(render(found))
+
+
+def words_of(page, kind):
+    return " ".join(" ".join(part.text_content() for part in page.find_class(kind)).split())
+
+
+@pytest.mark.parametrize(
+    ("setting", "mentions", "corpus", "figure"),
+    [
+        (Setting("aida", has_lists=True), 4485, LARGE, "93.1"),
+        (Setting("aida"), 1020, LARGE, "85.2"),
+        (Setting("aida"), 4485, LARGE, None),
+        (Setting("aida", has_lists=True), 1020, LARGE, None),
+        (Setting("aida", is_held_out=True), 1020, LARGE, None),
+        (Setting("wikipedia", has_lists=True), 4485, LARGE, None),
+        (Setting("aida", has_lists=True), 4485, TOY, None),
+        (Setting("aida", has_lists=True), 4485, LARGE._replace(language="de"), None),
+    ],
+)
+def test_the_papers_accuracy_stands_only_beside_the_same_test(setting, mentions, corpus, figure):
+    page = report_of(setting, mentions, corpus)
+    theirs = page.xpath("//*[@class='from-paper']/td[contains(@data-column, 'icro')]/text()")
+    if figure:
+        assert theirs[0] == theirs[-1] == figure  # in the table, and at the end of the study
+        assert "This set compares with the paper" in words_of(page, "comparison")
+    else:
+        assert not theirs and "No figure of the paper" in words_of(page, "comparison")
+
+
+@pytest.mark.parametrize("corpus", [LARGE, TOY])
+def test_the_papers_figures_for_vectors_stand_only_beside_its_sets(corpus):
+    wordsim = {name: {"spearman": 0.5, "coverage": 1, "pairs": int(name)} for name in ("353", "9")}
+    ranked = {"map": 0.5, "coverage": 1}
+    relatedness = {"large": ranked | {"pairs": 301_000}, "small": ranked | {"pairs": 400}}
+    rows = rows_of(report_of(Setting("aida"), 4, corpus, wordsim=wordsim, relatedness=relatedness))
+    theirs = [(row[0], row[-1]) for row in rows if {"0.66", "0.52", "0.48"} & set(row)]
+    expected = [("353", "0.67"), ("Paper, on large", "0.52"), ("Paper, on large", "0.48")]
+    assert theirs == (expected if corpus is LARGE else [])
+
+
+def test_a_low_accuracy_is_explained_and_a_toy_is_called_one():
+    toy = report_of(Setting("aida"), 8, TOY)
+    assert "too small" in words_of(toy, "warning")
+    assert not report_of(Setting("aida"), 8).find_class("warning")
+    for words in ("25.0% of 8 mentions", "could pass 50.0%", "For 50.0% of all mentions"):
+        assert words in words_of(toy, "reading")
 
 
 def test_importance_is_by_group_with_the_meaning_of_each_feature():
@@ -64,7 +129,9 @@ def test_importance_is_by_group_with_the_meaning_of_each_feature():
 
 
 def headings_of(**findings):
-    page = html.fromstring(render(Findings(site="A catalogue", params={}, **findings)))
+    page = html.fromstring(
+        render(Findings(LARGE, {}, settings=defaultdict(lambda: Setting("wikipedia")), **findings))
+    )
     sections = [one.get("id") for one in page.iter("h2")]
     assert [link.get("href")[1:] for link in page.iterfind(".//nav/a")] == sections
     return page, sections
@@ -87,7 +154,7 @@ def test_a_set_with_only_spans_has_only_span_scores():
     scores = score([]) | {"span_precision": 0.5, "span_recall": 0.25, "span_f1": 1 / 3}
     page, sections = headings_of(linking={"names": {"test": scores}}, studies={"names": {}})
     assert sections == ["accuracy", "spans", "params"]
-    assert rows_of(page)[1:] == [["names", "test", "50.0", "25.0", "33.3", "–"]]
+    assert rows_of(page)[1:] == [["names", "test", "50.0", "25.0", "33.3"]]
 
 
 def test_the_calibration_curve_leaves_out_the_split_that_it_was_fitted_on():
@@ -118,6 +185,7 @@ def test_the_map_keeps_planted_groups_together():
 def test_a_builds_report_is_whole_and_loads_nothing(toy_project):
     page = html.fromstring((toy_project / "report.html").read_text(encoding="utf-8"))
     assert ["wikipedia", "test"] in [row[:2] for row in rows_of(page)]
+    assert "too small" in page.text_content() and not page.find_class("from-paper")
     assert len(page.findall(".//polyline")) == 3 + 2  # the objectives, then calibration
     assert len(page.findall(".//circle")) > 20
     assert page.find_class("bar")
@@ -128,6 +196,21 @@ def test_a_builds_report_is_whole_and_loads_nothing(toy_project):
 
 def test_parameters_show_files_without_their_folders():
     params = {"dump": "/home/ada/wiki.xml", "datasets": {"own": "../ada/labels/"}, "dim": 300}
-    page = render(Findings(site="ours", params=params, linking={}))
+    page = render(Findings(LARGE, params, linking={}, settings={}))
     shown = html.fromstring(page).find(".//pre").text
     assert shown == "{'datasets': {'own': 'labels'}, 'dim': 300, 'dump': 'wiki.xml'}"
+
+
+def test_a_catalogues_build_has_scores_and_no_report(things_model, tmp_path):
+    build = shutil.copytree(things_model.parent, tmp_path / "build", symlinks=True)
+    record = labelled("Ask the Coastal Office.", ("Coastal Office", "o-1"), split="test")
+    (build / "own.jsonl").write_text(json.dumps(record))
+    params = read_params(build / "params.yaml") | {"datasets": {"own": "own.jsonl"}}
+    YAML().dump(params, build / "params.yaml")
+    for stage in ("documents", "catalogue/tune_base", "evaluate"):
+        run_stage(build, stage, "own")
+    scores = json.loads((build / "metrics/own.json").read_text())["test"]
+    assert (scores["mentions"], scores["micro"], scores["raw_f1"]) == (1, 1, 1)
+    [prediction] = read_predictions(build / "artifacts/predictions/own.parquet")
+    assert (prediction.text, prediction.error) == ("Coastal Office", None)
+    assert "report" not in read_params(ROOT / "stages/catalogue/pipeline.yaml")["stages"]

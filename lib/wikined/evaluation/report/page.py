@@ -9,22 +9,22 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from wikined.evaluation.error_kinds import ERROR_KINDS
 from wikined.evaluation.outcomes import Prediction
-from wikined.evaluation.report import charts, importance, tables, vector_map
+from wikined.evaluation.report import charts, importance, paper, tables, vector_map
+from wikined.evaluation.report.setting import Corpus, Setting
 from wikined.evaluation.scores import reliability
 
 _EXAMPLES_OF_A_KIND = 25
 _UNRESOLVED_SHOWN = 20
-# One map scaled to fit a phone would have labels too small to read.
-_MAP_SIZES = {"wide": (1000, 620), "narrow": (350, 1240)}
 
 
 @dataclass(frozen=True)
 class Findings:
     """All that the report shows. The mappings are by the name of a data set."""
 
-    site: str
+    corpus: Corpus
     params: dict[str, Any]
     linking: tables.Metrics
+    settings: dict[str, Setting]
     studies: tables.Metrics = field(default_factory=dict)
     wordsim: tables.Metrics = field(default_factory=dict)
     relatedness: tables.Metrics = field(default_factory=dict)
@@ -50,18 +50,23 @@ def render(findings: Findings) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    beside_paper = paper.compares_with(findings.corpus)
+    # The sets that have an accuracy, each with the paper's figures for it, if there are any.
+    measured = {
+        name: paper.benchmark_of(name, findings.settings[name], splits) if beside_paper else None
+        for name, splits in findings.linking.items()
+        if any(scores["mentions"] for scores in splits.values())
+    }
     return environment.get_template("report.html.jinja").render(
         found=findings,
         params=_without_folders(findings.params),
         tables=tables,
+        beside_paper=beside_paper,
+        measured=measured,
         loss_chart=charts.line_chart(findings.losses),
         calibration_chart=charts.line_chart(_calibration_curves(findings.predictions)),
         importance={name: importance.by_group(one) for name, one in findings.importance.items()},
-        maps={
-            screen: vector_map.drawn(findings.points, *size)
-            for screen, size in _MAP_SIZES.items()
-            if findings.points
-        },
+        vector_map=vector_map,
         error_kinds=ERROR_KINDS,
         errors={name: _error_groups(rows) for name, rows in findings.predictions.items() if rows},
         unresolved_shown=_UNRESOLVED_SHOWN,
@@ -82,7 +87,7 @@ def _calibration_curves(predictions: dict[str, list[Prediction]]) -> charts.Seri
     if not bins:
         return {}
     return {
-        "held-out pages": [(one.confidence, one.accuracy) for one in bins],
+        "wikipedia": [(one.confidence, one.accuracy) for one in bins],
         "perfect": [(0, 0), (1, 1)],
     }
 

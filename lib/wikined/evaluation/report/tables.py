@@ -5,6 +5,8 @@ from typing import Any
 
 from wikined.evaluation.error_kinds import ERROR_KINDS
 from wikined.evaluation.report import paper
+from wikined.learning.study import WHOLE_RANKER
+from wikined.linking.ranking.features import GROUPS
 
 Metrics = dict[str, dict[str, Any]]  # by the name of the set
 Row = list[str]
@@ -21,6 +23,12 @@ class Table:
     rows: list[Row]
     paper_rows: list[Row] = field(default_factory=list)
     labels: int = 1
+
+    @property
+    def filled_columns(self) -> list[int]:
+        """The places of the columns in which we have anything to show."""
+        places = range(len(self.header))
+        return [place for place in places if any(row[place] != _MISSING for row in self.rows)]
 
 
 def percent(fraction: float | None) -> str:
@@ -48,25 +56,25 @@ def _with_interval(scores: dict[str, Any], name: str) -> str:
     return percent(scores[name]) + interval
 
 
-def accuracy(linking: Metrics) -> Table:
-    """Table 3."""
+def accuracy(splits: Metrics, benchmark: paper.Benchmark | None) -> Table:
+    """Table 3 for one set."""
     plain = ("prior_micro", "candidate_recall", "ambiguous", "prior_ambiguous")
     rows = [
         [
-            *labels,
-            *(_with_interval(scores, name) for name in ("micro", "macro")),
+            split,
             f"{scores['mentions']:,}",
+            *(_with_interval(scores, name) for name in ("micro", "macro")),
             *(percent(scores[name]) for name in plain),
         ]
-        for labels, scores in _splits(linking, "micro")
+        for split, scores in splits.items()
+        if scores["mentions"]
     ]
-    micro, macro, tac = map(percent, paper.FEATURE_STUDY["two-step"])
-    theirs = [
-        ["Paper: AIDA with PPRforNED", "test", micro, macro, "4,485", *[_MISSING] * 4],
-        ["Paper: TAC 2010", "test", tac, _MISSING, "1,020", *[_MISSING] * 4],
-    ]
-    header = ["Set", "Split", "Micro", "Macro", "Mentions", "Prior, micro", "Candidate recall"]
-    return Table([*header, "Ambiguous", "Prior, ambiguous"], rows, theirs, labels=2)
+    theirs = []
+    if benchmark:
+        figures = map(percent, (benchmark.micro[-1], benchmark.macro[-1]))
+        theirs = [["Paper, test", f"{benchmark.mentions:,}", *figures, *[_MISSING] * len(plain)]]
+    header = ["Split", "Mentions", "Micro", "Macro", "Prior's micro", "Candidate recall"]
+    return Table([*header, "Ambiguous", "Prior's ambiguous"], rows, theirs)
 
 
 def raw_text(linking: Metrics) -> Table:
@@ -80,8 +88,9 @@ def raw_text(linking: Metrics) -> Table:
         ]
         for labels, scores in _splits(linking, "raw_recall", "calibration_error")
     ]
-    header = ["Set", "Split", "Precision", "Recall", "F1", "Prior, P", "Prior, R", "Prior, F1"]
-    return Table([*header, "Calibration error", "Prior, calibration"], rows, labels=2)
+    header = ["Set", "Split", "Precision", "Recall", "F1"]
+    priors = ["Prior's precision", "Prior's recall", "Prior's F1"]
+    return Table([*header, *priors, "Calibration error", "Prior's error"], rows, labels=2)
 
 
 def spans_and_types(linking: Metrics) -> Table:
@@ -95,39 +104,42 @@ def spans_and_types(linking: Metrics) -> Table:
     return Table(header, rows, labels=2)
 
 
-def feature_studies(studies: Metrics) -> dict[str, Table]:
-    """Table 4 for each set that has a study, and then the paper's. Empty if no set has one."""
+def feature_study(study: Metrics, benchmark: paper.Benchmark | None) -> Table:
+    """Table 4 for one set."""
     columns = [(split, name) for split in ("dev", "test") for name in ("micro", "macro")]
-    tables = {
-        dataset: Table(
-            ["Features", *(f"{split} {name}" for split, name in columns)],
-            [
-                [step, *(percent(scores.get(split, {}).get(name)) for split, name in columns)]
-                for step, scores in study.items()
-            ],
-        )
-        for dataset, study in studies.items()
-        if any(study.values())
-    }
-    if not tables:
-        return {}
-    theirs = [[step, *map(percent, figures)] for step, figures in paper.FEATURE_STUDY.items()]
-    return tables | {
-        "The paper": Table(["Features", "AIDA micro", "AIDA macro", "TAC micro"], [], theirs)
-    }
+    rows = [
+        [_step_label(step), *(percent(scores.get(split, {}).get(name)) for split, name in columns)]
+        for step, scores in study.items()
+    ]
+    steps = zip(paper.STEPS, benchmark.micro, benchmark.macro, strict=True) if benchmark else ()
+    theirs = [
+        [f"Paper: {step}", _MISSING, _MISSING, percent(micro), percent(macro)]
+        for step, micro, macro in steps
+    ]
+    return Table(["Judged by", *(f"{split} {name}" for split, name in columns)], rows, theirs)
 
 
-def word_similarity(wordsim: Metrics) -> Table:
+def _step_label(step: str) -> str:
+    if step == WHOLE_RANKER:
+        return "+ A second step: the whole linker"
+    group = step.removeprefix("+")
+    meaning = GROUPS.get(group, group)
+    return meaning if group == step else f"+ {meaning}"
+
+
+def word_similarity(wordsim: Metrics, beside_paper: bool) -> Table:
     """Table 1."""
+    published = paper.WORD_SIMILARITY if beside_paper else {}
     rows = []
     for name, scores in wordsim.items():
-        theirs = [f"{rho:.2f}" for rho in paper.WORD_SIMILARITY.get(scores["pairs"], ())]
+        theirs = [f"{rho:.2f}" for rho in published.get(scores["pairs"], ())]
         ours = [f"{scores['pairs']:,}", percent(scores["coverage"]), _decimal(scores["spearman"])]
         rows.append([name, *ours, *(theirs or [_MISSING] * 2)])
-    return Table(["Set", "Pairs", "Coverage", "Spearman", "Paper", "Paper, skip-gram"], rows)
+    header = ["Set", "Pairs", "Coverage", "Spearman", "Paper", "Paper, words alone"]
+    return Table(header, rows)
 
 
-def entity_relatedness(relatedness: Metrics) -> Table:
+def entity_relatedness(relatedness: Metrics, beside_paper: bool) -> Table:
     """Table 2."""
     rows = [
         [
@@ -140,7 +152,9 @@ def entity_relatedness(relatedness: Metrics) -> Table:
         for method, prefix in (("embedding", ""), ("WLM", "wlm_"))
     ]
     theirs = [
-        ["Paper: Ceccarelli et al.", method, _MISSING, *(f"{x:.2f}" for x in figures), _MISSING]
+        [f"Paper, on {name}", method, _MISSING, *(f"{x:.2f}" for x in figures), _MISSING]
+        for name, scores in relatedness.items()
+        if beside_paper and paper.is_relatedness_set(scores)
         for method, figures in paper.RELATEDNESS.items()
     ]
     header = ["Set", "Method", "Coverage", "NDCG@1", "NDCG@5", "NDCG@10", "MAP", "Spearman"]

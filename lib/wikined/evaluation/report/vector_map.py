@@ -13,23 +13,26 @@ _GROUPS, _ENTITIES_EACH, _WORDS_EACH = 9, 4, 4
 _SEED_POOL, _ENTITY_POOL, _WORD_POOL = 300, 3000, 10_000
 _LAYOUT_STEPS = 200
 _LETTER_WIDTH, _LINE_HEIGHT, _LABEL_LETTERS, _MARGIN = 7, 15, 26, 20
+_WIDTH, _HEIGHT, _PHONE_SIDE = 1000, 620, 350
 
 
 class Point(NamedTuple):
-    """A word or entity on the map."""
+    """A word or entity on the map. Its `cluster` counts from 1."""
 
     label: str
     is_entity: bool
     x: float
     y: float
+    cluster: int
 
 
 class Drawing(NamedTuple):
-    """Points with their places in a picture, in pixels."""
+    """Points with their places in a picture, in pixels, and the labels to write there."""
 
     width: int
     height: int
     points: list[Point]
+    labels: list[Point]
 
 
 def vector_map(
@@ -48,24 +51,44 @@ def vector_map(
 
     names = [entities.title(int(entity)) for entity in entity_ids[near_entities]]
     names += [vocabulary.word(int(word)) for word in word_ids[near_words]]
-    labels = [n if len(n) <= _LABEL_LETTERS else n[: _LABEL_LETTERS - 1] + "…" for n in names]
-    places = lay_out(np.concatenate([entity_units[near_entities], word_units[near_words]]))
+    units = np.concatenate([entity_units[near_entities], word_units[near_words]])
+    nearest_seeds = (units @ seeds.T).argmax(axis=1)
+    clusters = np.unique(nearest_seeds, return_inverse=True)[1] + 1
+    placed = zip(names, lay_out(units).tolist(), clusters.tolist(), strict=True)
     return [
-        Point(label, number < len(near_entities), x, y)
-        for number, (label, (x, y)) in enumerate(zip(labels, places.tolist(), strict=True))
+        Point(name, number < len(near_entities), x, y, cluster)
+        for number, (name, (x, y), cluster) in enumerate(placed)
     ]
 
 
-def drawn(points: list[Point], width: int, height: int) -> Drawing:
-    """The points spread over a picture of this size, with room for their labels."""
+def with_names(points: list[Point]) -> Drawing:
+    """The map for a wide screen, where each point has room for its name."""
+    room = (_WIDTH - _LABEL_LETTERS * _LETTER_WIDTH - 2 * _MARGIN, _HEIGHT - 4 * _MARGIN)
+    shortened = [point._replace(label=_shortened(point.label)) for point in _spread(points, room)]
+    placed = _without_overlaps(shortened, _HEIGHT)
+    return Drawing(_WIDTH, _HEIGHT, placed, placed)
+
+
+def with_numbers(points: list[Point]) -> Drawing:
+    """The map for a phone. Names would push the clusters apart, so each has only its number."""
+    spread = _spread(points, (_PHONE_SIDE - 3 * _MARGIN, _PHONE_SIDE - 2 * _MARGIN))
+    numbers = []
+    for cluster in sorted({point.cluster for point in spread}):
+        members = [(point.x, point.y) for point in spread if point.cluster == cluster]
+        x, y = np.median(members, axis=0).tolist()
+        numbers.append(Point(str(cluster), True, x, y, cluster))
+    return Drawing(_PHONE_SIDE, _PHONE_SIDE, spread, _without_overlaps(numbers, _PHONE_SIDE))
+
+
+def _spread(points: list[Point], room: tuple[int, int]) -> list[Point]:
     places = np.array([(point.x, point.y) for point in points])
-    room = [width - _LABEL_LETTERS * _LETTER_WIDTH - 2 * _MARGIN, height - 4 * _MARGIN]
-    if room[0] < _LABEL_LETTERS * _LETTER_WIDTH:  # no two labels fit side by side
-        places[:, 1] = places[:, 1].argsort().argsort()
     places = (places - places.min(axis=0)) / (np.ptp(places, axis=0) + 1e-9) * room + _MARGIN
     moved = zip(points, places.round().tolist(), strict=True)
-    spread = [point._replace(x=x, y=y) for point, (x, y) in moved]
-    return Drawing(width, height, _without_overlaps(spread, height))
+    return [point._replace(x=x, y=y) for point, (x, y) in moved]
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LABEL_LETTERS else name[: _LABEL_LETTERS - 1] + "…"
 
 
 def lay_out(units: Array) -> Array:
