@@ -29,7 +29,6 @@ _KEYS = pa.schema(
         ("is_inferred", pa.bool_()),
         ("has_gold", pa.bool_()),
         ("is_gold", pa.bool_()),
-        ("right_answers", pa.int32()),
     ]
 )
 
@@ -45,7 +44,6 @@ class FeatureTable:
     is_inferred: Array  # by completion
     has_gold: Array  # also false for one that is labelled as having no entity
     is_gold: Array
-    right_answers: Array  # if this row wins: for the mention, and for its short forms
     columns: list[str]  # the features' names
 
     @cached_property
@@ -138,7 +136,7 @@ def _shard_table(shard: tuple[ExampleReader[Any], list[str], _Numbered]) -> pa.T
 
 
 def _table(batch: Batch, columns: list[str], values: Array, documents: _Numbered) -> pa.Table:
-    numbers, is_resolved, followed = [], [], []
+    numbers, is_resolved = [], []
     is_inferred: list[bool] = []
     golds: list[str | None] = []
     for section in batch.sections:
@@ -149,10 +147,8 @@ def _table(batch: Batch, columns: list[str], values: Array, documents: _Numbered
         is_resolved += [member in resolved for member in section.members]
         is_inferred += map(set(example.inferred).__contains__, section.members)
         golds += map(gold.get, section.members)
-        followed += [[gold[short] for short in shorts] for shorts in section.followers]
     titles = np.array(batch.titles, object)[batch.slot]
     is_gold = titles == batch.of_mentions(np.array(golds, object))
-    rows = zip(batch.groups.mention.tolist(), titles, strict=True)
     keys = {
         "document": batch.of_mentions(numbers),
         "span": batch.of_mentions(batch.members),
@@ -160,7 +156,6 @@ def _table(batch: Batch, columns: list[str], values: Array, documents: _Numbered
         "is_inferred": batch.of_mentions(is_inferred),
         "has_gold": batch.of_mentions([title is not None for title in golds]),
         "is_gold": is_gold,
-        "right_answers": is_gold + np.array([followed[at].count(title) for at, title in rows]),
     }
     features = dict(zip(columns, values.T, strict=True))
     return pa.table({key.name: pa.array(keys[key.name], key.type) for key in _KEYS} | features)
