@@ -51,7 +51,7 @@ def test_scores_equal_lightgbms(depth):
         np.testing.assert_array_equal(forest.score(rows), expected(booster, rows))
 
 
-@pytest.mark.parametrize("count", [0, 1, 63, 64, 65, 100])
+@pytest.mark.parametrize("count", [0, 1, 16, 17, 32, 33, 63, 64, 65, 100])
 def test_any_number_of_rows_in_any_layout(count):
     booster = train()
     rows = table(100, seed=1)[0]

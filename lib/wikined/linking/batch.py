@@ -1,7 +1,6 @@
 """Sections of texts with their mentions and candidates, laid out as arrays for the features."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
 from itertools import chain, groupby
 from typing import Any, Generic, Self, TypeVar
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from wikined.linking.backend import Backend
 from wikined.linking.documents import Document
+from wikined.linking.lazy import lazy
 from wikined.linking.ranking.groups import Groups
 from wikined.linking.sections import Section, sections
 from wikined.linking.text import Text
@@ -69,6 +69,11 @@ class Batch(_Memo):
         """The number of rows."""
         return len(self.slot)
 
+    @property
+    def has_neighbours(self) -> bool:
+        """Whether some section has more than one mention."""
+        return len(self.members) > len(self.sections)
+
     def of_mentions(self, values: Array | Sequence[float]) -> Array:
         """For each row, the value of its mention."""
         return np.asarray(values)[self.groups.mention]
@@ -77,19 +82,19 @@ class Batch(_Memo):
         """For each row, the value of its section."""
         return self.of_mentions(values[self.section])
 
-    @cached_property
+    @lazy
     def surface_ids(self) -> Array:
         """A number for each mention, the same for those of a section that are spelt alike."""
         numbers: dict[tuple[int, str], int] = {}
         keys = zip(self.section.tolist(), map(str.lower, self.surfaces), strict=True)
         return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
 
-    @cached_property
+    @lazy
     def token_limits(self) -> tuple[Array, Array]:
         """For each mention, its section's first word and the one after its last."""
         return self.text.first_words[self.section], self.text.first_words[self.section + 1]
 
-    @cached_property
+    @lazy
     def token_spans(self) -> tuple[Array, Array]:
         """Each mention's first word, and the one after its last."""
         spans = np.array([span for section in self.sections for span in section.spans])

@@ -67,18 +67,18 @@ class RankedRows:
 
 
 class LazyChoices(Sequence[Choice]):
-    """One mention's candidates, which are made only when they are read."""
+    """One mention's candidates, of which all but the best are made only when they are read."""
 
-    __slots__ = ("_ranked", "_rows")
+    __slots__ = ("_best", "_ranked", "_rows")
 
     def __init__(self, ranked: RankedRows, rows: range) -> None:
-        self._ranked, self._rows = ranked, rows
+        self._ranked, self._rows, self._best = ranked, rows, ranked.choice(rows[0])
 
     def __len__(self) -> int:
         return len(self._rows)
 
     def __getitem__(self, place: Any) -> Any:
-        return self._ranked.choice(self._rows[place])
+        return self._ranked.choice(self._rows[place]) if place else self._best
 
     def __iter__(self) -> Iterator[Choice]:
         return map(self._ranked.choice, self._rows)

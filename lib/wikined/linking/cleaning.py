@@ -27,7 +27,7 @@ _LINE_START = re.compile(r"\n[ \t]*+(\S)")
 _SINGLE_LINE_END = re.compile(r"(?<=\S)[ \t]*+\r?\n(?=[ \t]*+(\S))")
 _ALIGNED_COLUMN = re.compile(r"   (?<=[^\s.]   ) *+(?=\S)")
 _TAB_GAP = re.compile(r"(?<=[^\s.!?,;:]) *+\t[ \t]*+(?=\S)")
-_CELL_GAP = re.compile(r"(?<=[^\s.!?,;:])(?: *+\t|  )[ \t]*+(?=\S)")
+_CELL_GAP = re.compile(r"[ \t](?<=[^\s.!?,;:].)(?:[ \t]++|(?<=\t))(?=\S)")
 _TAB_AFTER_MARK = re.compile(r"([.!?,;:] *+)\t(?=[ \t]*+\S)")
 # Text in which this share of the lines starts in lower case was wrapped at a fixed width.
 _WRAPPED_SHARE = 1 / 3

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple, SupportsFloat
+from typing import NamedTuple
 
 from wikined.linking.backend import ENTITY_FIELDS, Backend
 from wikined.linking.choices import Ranked, scaled
@@ -162,7 +162,7 @@ class Linker:
         self, threshold: float | None, mentions: str, unlinked: bool, types: Types
     ) -> _Options:
         threshold = DEFAULT_THRESHOLD if threshold is None else threshold
-        if not isinstance(threshold, SupportsFloat) or not 0 <= threshold <= 1:
+        if not hasattr(threshold, "__float__") or not 0 <= threshold <= 1:
             raise InputError(f"the threshold must be from 0 to 1, not {threshold!r}")
         if mentions not in MENTIONS:
             raise InputError(f"mentions must be 'all' or 'names', not {mentions!r}")

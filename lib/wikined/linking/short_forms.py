@@ -16,7 +16,7 @@ _INITIAL_AND_WORD = re.compile(r"(?<![\w.])(\w)\.\s?(\w{2,40})\b")
 _AFTER_INITIAL = re.compile(r"\.(?<=(?<![\w.])\w\.)\s?\w\w")  # its leading literal makes it quick
 _WORD = re.compile(r"[^\W_]+")
 # No short form is in plain lower case, so such words are passed over within the search.
-_COMPOUND = re.compile(r"(?:[\W_]++|[a-z]++[.]?+(?![\w.&/-]))*+([^\W_][\w.&/-]*)?")
+_COMPOUND = re.compile(r"(?:[a-z ,]*[ ,]|[\W_]++|[a-z]++[.]?+(?![\w.&/-]))*+([^\W_][\w.&/-]*)?")
 _LONGEST_FULL_FORM = 150  # characters
 _MAX_NAME_WORDS = 5
 

@@ -89,12 +89,11 @@ def _find_in_blocks(
     part = text.part(blocks)
     spans = finder.likely_spans(part, concepts)
     kept = resolve(spans.first, spans.last + 1, spans.is_name, ~spans.is_name)
-    owners = part.text_numbers[spans.first[kept]]
-    places = np.array([spans.starts[kept], spans.ends[kept]]) - part.characters.offsets[owners]
-    columns = owners.tolist(), *places.tolist(), spans.is_name[kept].tolist()
-    for owner, start, end, is_name in zip(*columns, strict=True):
-        number, offset, _ = blocks[owner]
-        yield number, (offset + start, offset + end), is_name
+    owners, origins = part.text_numbers[spans.first[kept]], part.characters.offsets.tolist()
+    columns = owners, spans.starts[kept], spans.ends[kept], spans.is_name[kept]
+    for owner, start, end, is_name in zip(*map(np.ndarray.tolist, columns), strict=True):
+        shift = blocks[owner].start - origins[owner]
+        yield blocks[owner].number, (start + shift, end + shift), is_name
 
 
 def _blocks(strings: Sequence[str]) -> Iterator[Stretch]:

@@ -1,12 +1,12 @@
 """Texts cut into words once, so that the finder and the ranker of each back end share the work."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from wikined.kb.vocabulary import Vocabulary
+from wikined.linking.lazy import lazy
 from wikined.store.arrays import Array, offsets_of
 from wikined.store.lists import Lists
 from wikined.text.characters import Texts
@@ -91,27 +91,27 @@ class Text:
         first = self.ends.searchsorted(origins + spans[:, 0], "right")
         return first, np.maximum(first, self.starts.searchsorted(origins + spans[:, 1]))
 
-    @cached_property
+    @lazy
     def hashes(self) -> Array:
         """The hash of each word in the loose form."""
         return hash_spans(LOOSE, self.characters.codes, self.starts, self.ends)
 
-    @cached_property
+    @lazy
     def spelt(self) -> list[str]:
         """Each word as a vocabulary spells it."""
         return word_lines(self.characters.codes, self.starts, self.ends).split("\n")[:-1]
 
-    @cached_property
+    @lazy
     def has_capital(self) -> Array:
         """Which words have a capital letter."""
         return self.shapes >= INNER_CAPITAL
 
-    @cached_property
+    @lazy
     def first_words(self) -> Array:
         """Each text's first word, and the end of the last text's."""
         return self.starts.searchsorted(self.characters.offsets)
 
-    @cached_property
+    @lazy
     def text_numbers(self) -> Array:
         """The number of each word's text."""
         return np.arange(len(self.strings)).repeat(self.first_words[1:] - self.first_words[:-1])

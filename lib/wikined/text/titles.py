@@ -10,19 +10,15 @@ AFTER_COMMA = ", .*"
 NO_QUALIFIER, IN_BRACKETS, BY_COMMA = 0, 1, 2
 
 _BRACKETED, _AFTER_COMMA = re.compile(BRACKETED), re.compile(AFTER_COMMA)
-_QUALIFIERS = re.compile(r"(?: \(|（)[^()（）\n]*[)）]$|, .*", re.MULTILINE)
-
-
-def without_qualifiers(titles: list[str]) -> list[str]:
-    """The name within each of many titles, which hold no line ends."""
-    return _QUALIFIERS.sub("", "\n".join(titles)).split("\n") if titles else []
 
 
 def split_title(title: str) -> tuple[str, int]:
     """The name within a title, and the kind of qualifier that follows it."""
     bare = title.rstrip()
-    if bare.endswith((")", "）")) and (brackets := _BRACKETED.search(title)):
-        bare = title[: brackets.end(1)].rstrip()
+    if bare.endswith((")", "）")):
+        opening = max(title.rfind("("), title.rfind("（"))
+        if brackets := _BRACKETED.search(title, opening - 2):  # no match starts earlier
+            bare = title[: brackets.end(1)].rstrip()
     name = _AFTER_COMMA.sub("", bare) if ", " in bare else bare
     return name, BY_COMMA if name != bare else IN_BRACKETS if bare != title else NO_QUALIFIER
 

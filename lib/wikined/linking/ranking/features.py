@@ -93,16 +93,17 @@ class Features(dict[str, Feature]):
     def together(self, **columns: Column) -> Callable[[Fill], Callable[[Any], Array]]:
         """Declare the features that a function fills, in a record for each row that starts as NaN.
 
-        The decorated function takes only the batch or step, and returns the records.
+        The decorated function takes only the batch or step, and returns the records' numbers.
         """
         record = np.dtype([(name, np.float32) for name in columns])
 
         def add(fill: Fill) -> Callable[[Any], Array]:
             @wraps(fill)
             def compute(source: Any) -> Array:
-                records = _missing(len(source), len(columns)).view(record)
-                fill(source, records)
-                return np.asarray(records)
+                values = np.empty(len(source) * len(columns), np.float32)
+                values.fill(np.nan)
+                fill(source, np.frombuffer(values, record))  # `view` would check in Python
+                return values
 
             self._add(columns, compute)
             return compute
@@ -155,9 +156,10 @@ class Table:
 
     def __init__(self, features: Sequence[Feature]) -> None:
         self._computed = [*{feature.compute: feature for feature in features}.values()]
-        firsts = accumulate((feature.width for feature in self._computed), initial=0)
-        first = dict(zip((feature.compute for feature in self._computed), firsts, strict=False))
-        self._sources = np.array([first[f.compute] + f.place for f in features], np.int64)
+        *firsts, self._width = accumulate((f.width for f in self._computed), initial=0)
+        first = dict(zip((feature.compute for feature in self._computed), firsts, strict=True))
+        sources = [(first[f.compute], f.width, f.place) for f in features]
+        self._sources = np.array(sources, np.int64).reshape(-1, 3)
         self._gaps = np.flatnonzero([feature.is_gap for feature in features])
 
     def rows(self, batch: Batch, scores: Array | None = None) -> Array:
@@ -165,39 +167,22 @@ class Table:
 
         They are those of step one, or given its `scores`, those of step two.
         """
-        step, first = Step(batch, scores), 0
-        every = np.empty((len(batch), sum(f.width for f in self._computed)), np.float32)
-        for feature in self._computed:
-            values = (step if feature.group == STEPWISE else batch).once(feature.compute)
-            if feature.width == 1:
-                every[:, first] = values
-            else:
-                _put_columns(values.view(np.float32), first, feature.width, every)
-            first += feature.width
+        step, every = Step(batch, scores), np.empty(len(batch) * self._width, np.float32)
+        values = [(step if f.group == STEPWISE else batch).once(f.compute) for f in self._computed]
         step.forget()
+        np.concatenate(values or [every], out=every)
         return np.asarray(_chosen(every, self._sources, self._gaps, batch.groups.offsets))
 
 
 @compiled()
-def _missing(rows: int, columns: int) -> Array:
-    return np.full(rows * columns, np.nan, np.float32)
-
-
-@compiled()
-def _put_columns(values: Array, first: int, width: int, every: Array) -> None:
-    for row in range(len(every)):
-        for column in range(width):
-            every[row, first + column] = values[row * width + column]
-
-
-@compiled()
 def _chosen(every: Array, sources: Array, gaps: Array, offsets: Array) -> Array:
-    """The columns `sources`, with those at `gaps` turned into gaps."""
-    rows = np.empty((len(every), len(sources)), np.float32)
+    """The columns `sources` of the functions' values, with those at `gaps` turned into gaps."""
+    rows = np.empty((offsets[-1], len(sources)), np.float32)
     for mention in range(len(offsets) - 1):
-        for row in range(offsets[mention], offsets[mention + 1]):
-            for column, source in enumerate(sources):
-                rows[row, column] = every[row, source]
+        for column in range(len(sources)):
+            first, width, place = sources[column, 0], sources[column, 1], sources[column, 2]
+            for row in range(offsets[mention], offsets[mention + 1]):
+                rows[row, column] = every[first * len(rows) + row * width + place]
         for column in gaps:
             highest = np.float32(np.nan)
             for row in range(offsets[mention], offsets[mention + 1]):

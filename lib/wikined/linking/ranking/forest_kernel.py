@@ -4,6 +4,7 @@ A row goes right unless its value is at most the threshold, so NaN goes right. E
 second column with minus infinity for NaN, which splits that send missing values left read instead.
 """
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from wikined.store.compiled import compiled
 
 SPLIT = np.dtype([("column", np.int32), ("threshold", np.float32), ("leaf", np.int32)])
 LANES = 64  # LLVM spreads these over as many registers as the CPU at hand needs
+_WIDTHS = 16, 32, LANES  # a short block takes only the lanes that it needs
 _CACHE_LINE = 64
 _ZERO = np.float32(1e-35)  # LightGBM reads anything this small as zero
 
@@ -32,6 +34,7 @@ def add_scores(
     leaves = np.zeros(LANES, np.uint32)
     for first in range(0, len(scores), LANES):
         block_scores = scores[first : first + LANES]
+        block_leaves = leaves[: len(block_scores)]
         for feature in range(rows.shape[1]):
             lanes = columns[2 * feature * LANES :]
             for lane in range(len(block_scores)):
@@ -40,7 +43,7 @@ def add_scores(
                 lanes[LANES + lane] = _column_value(lanes[lane], 1)
         for tree in range(len(split_offsets) - 1):
             start, end = split_offsets[tree], split_offsets[tree + 1]
-            _find_leaves(splits[start:end], columns, leaves)  # type: ignore[call-arg]
+            _find_leaves(splits[start:end], columns, block_leaves)  # type: ignore[call-arg]
             first_leaf = np.uint64(start + tree)  # unsigned indices need no check for wrapping
             for lane in range(len(block_scores)):
                 block_scores[lane] += leaf_values[first_leaf + leaves[lane]]
@@ -81,14 +84,15 @@ def _column_value(value: np.float32, column: int) -> np.float32:
 
 @intrinsic
 def _find_leaves(_typing: Any, splits: Any, columns: Any, leaves: Any) -> Any:
-    """Replay one tree's splits on all lanes, which stay in registers throughout:
+    """Replay one tree's splits on a lane for each of `leaves`, which stay in registers throughout.
+
+    Behind `leaves` there must be room up to `LANES`. It does this:
 
     leaves[:] = 0
     for i, (column, threshold, leaf) in enumerate(splits):
         leaves[(leaves == leaf) & ~(columns[column] <= threshold)] = i + 1
     """
     int32, float32 = ir.IntType(32), ir.FloatType()
-    ints, floats = ir.VectorType(int32, LANES), ir.VectorType(float32, LANES)
     record = ir.LiteralStructType([int32, float32, int32])
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -97,25 +101,35 @@ def _find_leaves(_typing: Any, splits: Any, columns: Any, leaves: Any) -> Any:
             for kind, argument in zip(signature.args, arguments, strict=True)
         )
 
-        def load(array: Any, kind: Any, index: Any) -> Any:
-            start = builder.bitcast(array.data, kind.as_pointer())
-            return builder.load(builder.gep(start, [index]), align=4)
+        def at(array: Any, kind: Any, index: Any) -> Any:
+            return builder.gep(builder.bitcast(array.data, kind.as_pointer()), [index])
 
-        def spread(value: Any) -> Any:
-            empty = ir.VectorType(value.type, LANES)(ir.Undefined)
-            first = builder.insert_element(empty, value, int32(0))
-            return builder.shuffle_vector(first, empty, ints(None))
+        def replay(width: int) -> None:
+            ints, floats = ir.VectorType(int32, width), ir.VectorType(float32, width)
 
-        reached = cgutils.alloca_once_value(builder, ints(None))
-        with cgutils.for_range(builder, splits.nitems) as loop:
-            split = load(splits, record, loop.index)
-            column, threshold, leaf = (builder.extract_value(split, field) for field in range(3))
-            before = builder.load(reached)
-            here = builder.icmp_signed("==", before, spread(leaf))
-            right = builder.fcmp_unordered(">", load(columns, floats, column), spread(threshold))
-            new_leaf = spread(builder.add(builder.trunc(loop.index, int32), int32(1)))
-            builder.store(builder.select(builder.and_(here, right), new_leaf, before), reached)
-        target = builder.bitcast(leaves.data, ints.as_pointer())
-        builder.store(builder.load(reached), target, align=4)
+            def spread(value: Any) -> Any:
+                empty = ir.VectorType(value.type, width)(ir.Undefined)
+                first = builder.insert_element(empty, value, int32(0))
+                return builder.shuffle_vector(first, empty, ints(None))
+
+            reached = cgutils.alloca_once_value(builder, ints(None))
+            with cgutils.for_range(builder, splits.nitems) as loop:
+                split = builder.load(at(splits, record, loop.index), align=4)
+                column, threshold, leaf = (builder.extract_value(split, k) for k in range(3))
+                lanes = at(columns, ir.VectorType(float32, LANES), column)
+                values = builder.load(builder.bitcast(lanes, floats.as_pointer()), align=4)
+                before = builder.load(reached)
+                here = builder.icmp_signed("==", before, spread(leaf))
+                moves = builder.and_(here, builder.fcmp_unordered(">", values, spread(threshold)))
+                new_leaf = spread(builder.add(builder.trunc(loop.index, int32), int32(1)))
+                builder.store(builder.select(moves, new_leaf, before), reached)
+            builder.store(builder.load(reached), at(leaves, ints, int32(0)), align=4)
+
+        count = builder.trunc(leaves.nitems, int32)
+        for narrower, width in pairwise((0, *_WIDTHS)):
+            is_needed = builder.icmp_signed(">", count, int32(narrower))
+            is_enough = builder.icmp_signed("<=", count, int32(width))
+            with builder.if_then(builder.and_(is_needed, is_enough)):
+                replay(width)
 
     return types.void(splits, columns, leaves), generate

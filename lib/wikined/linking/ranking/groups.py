@@ -1,10 +1,10 @@
 """Arithmetic on rows that are grouped by mention."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from wikined.linking.lazy import lazy
 from wikined.store.arrays import Array
 from wikined.store.compiled import compiled
 
@@ -17,12 +17,12 @@ class Groups:
 
     offsets: Array
 
-    @cached_property
+    @lazy
     def sizes(self) -> Array:
         """The number of rows of each mention."""
         return self.offsets[1:] - self.offsets[:-1]
 
-    @cached_property
+    @lazy
     def mention(self) -> Array:
         """Each row's mention."""
         return np.arange(len(self.sizes)).repeat(self.sizes)
@@ -51,7 +51,7 @@ class Groups:
         """The best row of each mention that has one."""
         return self.order(scores)[self.firsts]
 
-    @cached_property
+    @lazy
     def firsts(self) -> Array:
         """The first row of each mention that has one."""
         return self.offsets[:-1][self.sizes > 0]

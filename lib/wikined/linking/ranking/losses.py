@@ -29,7 +29,7 @@ class Loss:
     splits_at_random = False  # each feature offers a tree one random threshold, not its best
 
     def initial_parts(self, rows: Array, columns: Sequence[str]) -> dict[str, Array]:
-        """What the trees add to, by the feature that each part comes from."""
+        """What the trees of both steps add to, by the feature that each part comes from."""
         return {}
 
     def initial_scores(self, rows: Array, columns: Sequence[str]) -> Array:

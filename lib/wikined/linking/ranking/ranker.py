@@ -74,9 +74,11 @@ class Ranker:
     def rank(self, batch: Batch) -> Ranking:
         """Score every row, and then again with the other mentions meaning what won."""
         groups, rows = batch.groups, self._table.rows(batch)
-        if len(batch.members) > len(batch.sections):  # else no mention has others to revise
-            rows[:, self._stepwise_places] = self._stepwise.rows(batch, self.step_one.score(rows))
-        scores = self.step_two.score(rows)
+        initial = self._loss.initial_scores(rows, self.columns)
+        if batch.has_neighbours:
+            first_scores = self.step_one.forest.score(rows) + initial
+            rows[:, self._stepwise_places] = self._stepwise.rows(batch, first_scores)
+        scores = self.step_two.forest.score(rows) + initial
 
         order, shares = groups.order(scores), groups.softmax(scores)
         winners = order[groups.firsts]

@@ -1,12 +1,12 @@
 """The mentions of some sections with their candidates from a wiki."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
 from wikined.linking.batch import Batch
+from wikined.linking.lazy import lazy
 from wikined.linking.ranking.groups import Groups
 from wikined.linking.sections import Section
 from wikined.linking.text import Text
@@ -60,35 +60,35 @@ class WikiBatch(Batch):
         values = values.astype(np.float64, copy=False)
         return np.asarray(highest_by_number(self.referent, values, len(self.referent_slots)))
 
-    @cached_property
+    @lazy
     def referent(self) -> Array:
         """Each row's referent. They are numbered by section, and then by title."""
         return self._referents[0]
 
-    @cached_property
+    @lazy
     def referent_slots(self) -> Array:
         """Each referent's slot."""
         return self._referents[1]
 
-    @cached_property
+    @lazy
     def first_referents(self) -> Array:
         """Each section's first referent, and the end of the last section's."""
         return self._referents[2]
 
-    @cached_property
+    @lazy
     def _referents(self) -> tuple[Array, Array, Array]:
         found: tuple[Array, Array, Array] = _referents(
             self.of_mentions(self.section), self.slot, len(self.sections), len(self.titles)
         )
         return found
 
-    @cached_property
+    @lazy
     def from_fuller(self) -> Shares:
         """For each mention, the entities of its fuller forms in its section."""
         names, firsts = self.name.tolist(), self.first_mentions.tolist()
         return from_fuller_names(self.evidence, [names[a:b] for a, b in pairwise(firsts)])
 
-    @cached_property
+    @lazy
     def with_region(self) -> Shares:
         """For each mention, the places whose title has the region that follows it."""
         namesakes = self.evidence.names.entities.take(self.name)
@@ -97,27 +97,27 @@ class WikiBatch(Batch):
     def _from_text(self) -> list[Lists]:
         return [self.with_region.entities, self.from_fuller.entities]
 
-    @cached_property
+    @lazy
     def repeats(self) -> Array:
         """For each mention, how many are spelt like it, itself included."""
         return np.bincount(self.surface_ids)[self.surface_ids]
 
-    @cached_property
+    @lazy
     def spelling_and_slot(self) -> Array:
         """A number for each row, the same for one candidate of mentions that are spelt alike."""
         return np.asarray(numbered(self.of_mentions(self.surface_ids) << 32 | self.slot))
 
-    @cached_property
+    @lazy
     def types(self) -> Array:
         """Each slot's type, as its place in `TYPES`, or -1."""
         return np.where(self.entities >= 0, self.knowledge.types.codes[self.entities], -1)
 
-    @cached_property
+    @lazy
     def has_vector(self) -> Array:
         """Which slots have a trained vector."""
         return (self.entities >= 0) & (self.knowledge.vectors.entity_norms[self.entities] > 0)
 
-    @cached_property
+    @lazy
     def vectors(self) -> Array:
         """Each slot's vector, or zeros."""
         vectors = self.knowledge.vectors.entities[self.entities]

@@ -148,7 +148,8 @@ def _slots(
 def from_fuller_names(evidence: Evidence, names_by_section: list[list[int]]) -> Shares:
     """For each mention like "Curie" or "WHO", the likely entities of "Marie Curie" or of the name
     spelt out, if its section has that."""
-    forms = list(map(_short_forms, evidence.surfaces, evidence.keys))
+    spelt = set(evidence.keys)
+    forms = list(map(spelt.intersection, map(_short_forms, evidence.surfaces, evidence.keys)))
     inherited = []
     for names in names_by_section:
         fuller: defaultdict[str, list[int]] = defaultdict(list)

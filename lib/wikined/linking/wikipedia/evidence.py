@@ -1,13 +1,13 @@
 """What the tables of the dictionary hold for some names."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from wikined.kb.dictionary import SurfaceTable, senses_in
+from wikined.linking.lazy import lazy
 from wikined.linking.wikipedia.knowledge import Knowledge
 from wikined.store.arrays import Array
 from wikined.store.compiled import compiled
@@ -70,22 +70,22 @@ class Evidence:
         self._dictionary, self._as_english = knowledge.dictionary, knowledge.is_english
         self._similar, self.surfaces, self._texts = similar, surfaces, Texts.of_many(surfaces)
 
-    @cached_property
+    @lazy
     def keys(self) -> list[str]:
         """The loose key of each surface."""
         return list(map(loose_key, self.surfaces))
 
-    @cached_property
+    @lazy
     def anchors(self) -> Shares:
         """P(e|m)."""
         return Shares.in_table(self._dictionary.surfaces, hash_texts(LOWER, self._texts), _ALL)
 
-    @cached_property
+    @lazy
     def cased(self) -> Shares:
         """The same, among the links with the surface's capitals."""
         return Shares.in_table(self._dictionary.cased, hash_texts(CASED, self._texts))
 
-    @cached_property
+    @lazy
     def spelling(self) -> Shares:
         """The same in the loose form, or in English else in that of the first known variant."""
         loose = self._dictionary.loose
@@ -100,17 +100,17 @@ class Evidence:
             hashes[variants[place][0]] = tried[place]
         return Shares.in_table(loose, hashes) if known else shares
 
-    @cached_property
+    @lazy
     def names(self) -> Shares:
         """The entities with the surface as an alias or a short title."""
         return Shares.in_table(self._dictionary.names, self._hashes)
 
-    @cached_property
+    @lazy
     def words(self) -> Shares:
         """The entities with the surface as their first word, last word or initials."""
         return Shares.in_table(self._dictionary.name_words, self._hashes)
 
-    @cached_property
+    @lazy
     def similar(self) -> Shares:
         """For a rare name of several words, the entities with a name like it."""
         rare = (self.spelling.totals <= _MOST_LINKS_IF_RARE).nonzero()[0].tolist()
@@ -118,7 +118,7 @@ class Evidence:
         found = dict(zip(rare, self._similar([self.keys[name] for name in rare]), strict=True))
         return Shares.of_dicts([found.get(name, {}) for name in range(len(self.keys))])
 
-    @cached_property
+    @lazy
     def _hashes(self) -> Array:
         return hash_texts(LOOSE, self._texts)
 

@@ -1,8 +1,9 @@
 """Names as people write them: from a mention's words to the name under which the wiki knows it."""
 
+from bisect import bisect_right
 from enum import IntEnum
 from functools import partial
-from itertools import chain, compress, islice
+from itertools import accumulate, chain, compress, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -138,21 +139,22 @@ class NameReader:
         respelt: list[str | None] = [None] * len(lists)
         if not tried:
             return respelt
-        owners = [owner for owner, names in enumerate(lists) for _ in names]
         hashes = hash_strings(LOOSE, tried)
-        entities, links = self._dictionary.most_frequent(hashes)
+        table = self._dictionary.loose if fewest_links else self._dictionary  # it alone has links
+        entities, links = table.most_frequent(hashes)
         known = ((entities >= 0) & (links >= fewest_links)).nonzero()[0]
         if not len(known):
             return respelt
         known = known[(-links[known]).argsort(kind="stable")]
         has_one_sense = self._dictionary.loose.senses_of(hashes[known]).entities.sizes == 1
+        ends = list(accumulate(map(len, lists)))
         for best, is_clear in zip(known.tolist(), has_one_sense.tolist(), strict=True):
-            if respelt[owners[best]] is None:
+            if respelt[owner := bisect_right(ends, best)] is None:
                 title = self._knowledge.title(int(entities[best]))
                 name = split_title(title)[0]
                 # The spelling of a redirect is not stored, so its entity's title stands for it.
                 other = title if is_clear else tried[best]
-                respelt[owners[best]] = name if LOOSE.hash(name) == hashes[best] else other
+                respelt[owner] = name if LOOSE.hash(name) == hashes[best] else other
         return respelt
 
     def _stems(self, names: list[str]) -> list[list[str]]:

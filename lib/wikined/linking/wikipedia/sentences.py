@@ -1,12 +1,12 @@
 """What the sentence around a mention says, by the context model."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
 from wikined.context.name_types import WordArrays, name_features
 from wikined.context.windows import terms_of_text, windows_around
+from wikined.linking.lazy import lazy
 from wikined.linking.text import Text
 from wikined.linking.wikipedia.knowledge import Knowledge
 from wikined.store.arrays import Array
@@ -37,7 +37,7 @@ class Sentences:
         """For each pair, log P(context | entity) / P(context); 0 for the entity -1."""
         return self._knowledge.context.fit(self._contexts, mentions, entities.astype(np.int64))
 
-    @cached_property
+    @lazy
     def types(self) -> Array | None:
         """Each mention's probability of each type, or NaN if it has no word. None without types."""
         if (name_types := self._knowledge.name_types) is None:

@@ -5,7 +5,7 @@ from rapidfuzz import fuzz, process, utils
 
 from wikined.linking.wikipedia.knowledge import Knowledge
 from wikined.text.surfaces import loose_key
-from wikined.text.titles import split_title, without_qualifiers
+from wikined.text.titles import split_title
 
 _SIMILAR_TITLES = 4
 _MIN_SIMILARITY = 85  # of 100
@@ -19,17 +19,17 @@ def similar_names(knowledge: Knowledge, keys: list[str]) -> list[dict[int, float
     ends = [word for of_name in words for word in (of_name[0], of_name[-1])]
     bearers = dictionary.name_words.senses(ends).entities
     names = (bearers.places()[0] // 2).tolist()
-    titles = knowledge.entities.titles.take(bearers.items)
+    titles = [name for name, _ in map(split_title, knowledge.entities.titles.take(bearers.items))]
     # Spelling a title in the loose form costs more than comparing it, so few get that far.
     rough = process.cpdist(
         [keys[name] for name in names],
-        without_qualifiers(titles),
+        titles,
         scorer=fuzz.token_set_ratio,
         processor=utils.default_process,
         score_cutoff=_MIN_ROUGH_SIMILARITY,
     )
     for pair in np.flatnonzero(rough).tolist():
-        key, title = keys[names[pair]], loose_key(split_title(titles[pair])[0])
+        key, title = keys[names[pair]], loose_key(titles[pair])
         if similarity := fuzz.token_set_ratio(key, title, score_cutoff=_MIN_SIMILARITY):
             found[names[pair]][bearers.items.item(pair)] = (
                 similarity + fuzz.ratio(key, title)

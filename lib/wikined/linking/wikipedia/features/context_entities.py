@@ -80,6 +80,7 @@ class _Relations:
         starts = offsets_of(self._room)
         self.slots = Lists(np.zeros(starts[-1], np.int64), starts[:-1], starts[:-1].copy())
         self._column = np.full(len(self.blocks.slot), -1)  # of each referent
+        self._none = self._sizes = np.zeros(len(self._room), np.int64)  # columns of each section
         self._values: dict[Relation, tuple[Array, Array]] = {}
 
     def choose(self, likely: Array) -> Array:
@@ -90,16 +91,18 @@ class _Relations:
                 self.blocks, highest, _MAX_CONTEXT_ENTITIES, self._room, self.slots, self._column
             )
             if len(columns):
+                if (sizes := self.slots.sizes).tobytes() != self._sizes.tobytes():
+                    self._sizes = sizes
                 return np.asarray(columns)
             self._clear()  # a batch that is ranked again has used up the room
 
     def values(self, relation: Relation) -> Array:
-        """Every referent against each column. It has 0 against itself."""
-        values, done = self._values.get(relation) or (self.blocks.zero_values(), 0 * self._room)
-        if (sizes := self.slots.sizes).tobytes() != done.tobytes():
+        """Every referent against each column. It has 0 against itself, and where none can vote."""
+        values, done = self._values.get(relation) or (self.blocks.zero_values(), self._none)
+        if done is not self._sizes and self._batch.has_neighbours:
             relation(self._batch, self.blocks, Columns(self.slots, done), values)
             _clear_own_columns(self.blocks, self._column, values)
-            self._values[relation] = values, sizes
+        self._values[relation] = values, self._sizes
         return values
 
 
@@ -150,11 +153,8 @@ class ContextEntities:
         relations = batch.once(_Relations)
         column = relations.choose(likely)
         self.blocks, self.columns, self.values = relations.blocks, relations.slots, relations.values
-        self.weights, self.shares, self.near_shares = (self.blocks.zero_weights() for _ in range(3))
-        self.own_votes = np.zeros(len(likely), np.float32)
-        sums = self.weights, self.near_shares
-        _count_votes(self.blocks, Voters.of(batch), column, likely.astype(np.float32), *sums)
-        _share_out(self.blocks, column, self.weights, self.shares, self.near_shares, self.own_votes)
+        votes = _votes(self.blocks, Voters.of(batch), column, likely)
+        self.weights, self.shares, self.near_shares, self.own_votes = votes
 
     def summed(self, relation: Relation, weights: Array) -> Array:
         """For each row, its relation to each context entity times that one's weight, summed."""
@@ -164,6 +164,16 @@ class ContextEntities:
         """For each row, the mean of its `count` strongest relations."""
         values = self.values(relation)
         return np.asarray(strongest(self.blocks, self.columns, values, self.weights, count))
+
+
+@compiled()
+def _votes(blocks: Blocks, voters: Voters, column: Array, likely: Array) -> tuple[Array, ...]:
+    """The four arrays of `ContextEntities`."""
+    size, own_votes = blocks.first_weights[-1], np.zeros(len(likely), np.float32)
+    weights, shares, near_shares = np.zeros((3, size), np.float32)
+    _count_votes(blocks, voters, column, likely.astype(np.float32), weights, near_shares)
+    _share_out(blocks, column, weights, shares, near_shares, own_votes)
+    return weights, shares, near_shares, own_votes
 
 
 @compiled(_nrt=False)

@@ -1,10 +1,9 @@
 """The words and candidates of a batch as unit vectors, and how well they fit each other."""
 
-from functools import cached_property
-
 import numpy as np
 
 from wikined.embedding.dots import empty_rows
+from wikined.linking.lazy import lazy
 from wikined.linking.wikipedia.batch import WikiBatch
 from wikined.linking.wikipedia.features.declared import feature
 from wikined.linking.wikipedia.features.title_words import (
@@ -56,17 +55,17 @@ class Space:
         mentions = *self._batch.token_spans, *self._batch.token_limits
         return np.asarray(_around(self.directions, self.words, *mentions, reach))
 
-    @cached_property
+    @lazy
     def close(self) -> Array:
         """For each mention, the direction of the words next to it."""
         return self._direction_around(_CLOSE)
 
-    @cached_property
+    @lazy
     def near(self) -> Array:
         """For each mention, the direction of a sentence or two around it."""
         return self._direction_around(_NEAR)
 
-    @cached_property
+    @lazy
     def documents(self) -> Array:
         """For each section, the direction of its words. Repeats count less and less."""
         return np.asarray(_documents(self.directions, self.words, self._batch.text.first_words))

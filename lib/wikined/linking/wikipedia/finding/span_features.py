@@ -40,7 +40,7 @@ _ROW = np.dtype([(name, np.float32) for name in COLUMNS])
 def span_features(knowledge: Knowledge, text: Text, words: Words, spans: Array) -> Array:
     """Float32 of the shape (proposals, `COLUMNS`), with NaN for what is not known."""
     table = np.full((len(spans), len(COLUMNS)), np.nan, np.float32)
-    rows, dictionary = table.view(_ROW)[:, 0], knowledge.dictionary
+    rows, dictionary = np.frombuffer(table, _ROW), knowledge.dictionary
     bearers, _ = dictionary.name_words.most_frequent(text.hashes)
     of_entities = knowledge.types.codes, dictionary.entity_counts
     doubtful = _fill(words, spans, text.hashes, bearers, *of_entities, table, rows)
