@@ -7,15 +7,12 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-quick lint deps pins
 
-# Build a model from the default excerpt, show its scores, and link a sentence.
+# Build a model from the default excerpt, link a sentence, and say what to run next.
 # DVC refuses a dvc.lock that git ignores, so one that was not here before is deleted again.
 # The next `dvc repro` writes it anew from DVC's cache, and runs no stage.
 run: $(VENV)/runtime.installed
 	@mkdir -p .dvc/tmp && printf '%s' "$$PWD/$(BIN)/python" > .dvc/tmp/wikined-python
-	$(if $(wildcard dvc.lock),,trap 'rm -f dvc.lock' EXIT INT TERM;) $(BIN)/dvc repro
-	$(BIN)/wikined evaluate --model model artifacts/documents/wikipedia.parquet
-	echo "Aristotle studied in Athens under Plato, long before Albert Einstein." \
-		| $(BIN)/wikined link --model model --format text
+	@$(if $(wildcard dvc.lock),,trap 'rm -f dvc.lock' EXIT INT TERM;) $(BIN)/python -m wikined.app.first_run
 
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder
 
@@ -44,10 +41,11 @@ pins:
 	$(PIN) --all-extras --constraint requirements.txt --output-file requirements-dev.txt
 
 $(BIN)/python:
-	$(PYTHON) -m venv $(VENV)
+	@$(PYTHON) -m venv $(VENV)
 
 $(VENV)/runtime.installed: requirements.txt pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --no-compile --requirement requirements.txt --editable .
+	@echo "Installing wikined and its libraries into $(VENV)."
+	@$(BIN)/python -m pip install --quiet --no-compile --requirement requirements.txt --editable .
 	@touch $@
 
 $(VENV)/dev.installed: requirements-dev.txt $(VENV)/runtime.installed

@@ -57,8 +57,8 @@ def made_up(folder, hits, dim=8, trained_dim=None, vectors_used="new"):
 
 @pytest.fixture
 def compared(capsys):
-    def output(first, second, as_json=True):
-        compare(Namespace(first=str(first), second=str(second), json=as_json))
+    def output(first, second, as_json=True, changes=None):
+        compare(Namespace(first=str(first), second=str(second), json=as_json, changes=changes))
         printed = capsys.readouterr().out
         return json.loads(printed) if as_json else printed
 
@@ -93,6 +93,48 @@ def test_scores_from_other_vectors_or_parameters_are_not_shown(tmp_path, compare
     micro, _ = compared(*builds)["measures"]
     assert (micro["first"], micro["second"]) == (HITS.mean() / SIZE, None)
     assert "not run" in compared(*builds, False)
+
+
+def answering(folder, answers):
+    """A build with these pairs of a mention's text and its answer. The gold is always "A"."""
+    words = {"before": "Far " * 30 + "\x1b[2J off\n", "after": " rose."}
+    rows = [
+        prediction(0, start, True)._replace(text=text, entity=entity, **words)
+        for start, (text, entity) in enumerate(answers)
+    ]
+    made_up(folder, HITS[:1])
+    write_predictions(folder / "artifacts/predictions/news.parquet", [Outcome(rows, None)])
+    return folder
+
+
+def test_changes_list_what_was_mended_and_broken(tmp_path, compared):
+    texts = ["Rare", "Often", "Often", "Lost", "Right", "Wrong"]
+    first = answering(tmp_path / "a", zip(texts, "BBBAAB", strict=True))
+    second = answering(tmp_path / "b", zip([*texts, "New"], [*"AAA", None, *"ACA"], strict=True))
+    assert "changes" not in compared(first, second)
+
+    [split] = compared(first, second, changes=10)["changes"]
+    assert (split["mentions"], split["mended_count"], split["broken_count"]) == (6, 3, 1)
+    listed = [
+        [change[field] for field in ("text", "start", "first", "second", "count")]
+        for change in split["mended"] + split["broken"]
+    ]
+    assert listed == [
+        ["Often", 1, "B", "A", 2],
+        ["Rare", 0, "B", "A", 1],
+        ["Lost", 3, "A", None, 1],
+    ]
+
+    shown = compared(first, second, as_json=False, changes=1)
+    assert "\\x1b[2J off [Often] rose. (2 times)\n    gold  A\n    A     B\n    B     A\n" in shown
+    assert "and 1 more" in shown
+    assert "[Rare]" not in shown
+    assert "\x1b" not in shown
+
+
+def test_changes_are_not_taken_from_stale_answers(tmp_path, compared):
+    builds = made_up(tmp_path / "a", HITS), made_up(tmp_path / "b", BETTER, vectors_used="old")
+    assert "no mention that both have scored" in compared(*builds, False, changes=10)
 
 
 def word_pairs():

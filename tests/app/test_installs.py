@@ -87,9 +87,8 @@ def test_the_link_only_install_is_small_links_and_says_what_it_cannot_do(tmp_pat
 def test_make_run_leaves_a_lock_file_only_where_there_was_one(tmp_path, has_lock):
     shutil.copy(ROOT / "Makefile", tmp_path)
     (tmp_path / ".venv/bin").mkdir(parents=True)
-    for name, script in {"dvc": "touch dvc.lock", "wikined": "true"}.items():
-        (tmp_path / ".venv/bin" / name).write_text(f"#!/bin/sh\n{script}\n")
-        (tmp_path / ".venv/bin" / name).chmod(0o755)
+    (tmp_path / ".venv/bin/python").write_text("#!/bin/sh\ntouch dvc.lock\n")
+    (tmp_path / ".venv/bin/python").chmod(0o755)
     if has_lock:
         (tmp_path / "dvc.lock").touch()
     subprocess.run(["make", "run", "--old-file=.venv/runtime.installed"], cwd=tmp_path, check=True)

@@ -172,7 +172,7 @@ def _evaluate(commands: Any) -> None:
         metavar="P",
         help="name the threshold that reaches this precision, and its recall",
     )
-    add("--json", action="store_true", help="print one JSON object")
+    add("--json", action="store_true", help="print every figure, as one JSON object")
 
 
 def _compare(commands: Any) -> None:
@@ -180,6 +180,14 @@ def _compare(commands: Any) -> None:
     add = _command(commands, "compare", "compare:compare", summary).add_argument
     add("first", metavar="A", help="a build's folder, or a revision of the project here")
     add("second", metavar="B", help="the one to set against it")
+    add(
+        "--changes",
+        type=positive_count,
+        nargs="?",
+        const=10,
+        metavar="N",
+        help="list the mentions that B mended and broke: N of each for a split, or %(const)s",
+    )
     add("--json", action="store_true", help="print one JSON object")
 
 

@@ -4,19 +4,26 @@ import json
 from argparse import Namespace
 from dataclasses import asdict
 
-from wikined.app.terminal import table
+from wikined.app.terminal import one_line, styled, table
 from wikined.evaluation.builds import open_build
+from wikined.evaluation.changes import Change, SplitChanges, changed_mentions
 from wikined.evaluation.comparison import Compared, compare_measures, differing_params
+
+_CONTEXT_CHARACTERS = 40
 
 
 def compare(arguments: Namespace) -> None:
     """Print how two builds or revisions differ, in their parameters and in their scores."""
     with open_build(arguments.first) as first, open_build(arguments.second) as second:
         params, rows = differing_params(first, second), compare_measures(first, second)
+        limit = arguments.changes
+        changes = list(changed_mentions(first, second, limit)) if limit else []
     if arguments.json:
         parameters = {name: {"first": a, "second": b} for name, (a, b) in params.items()}
-        measures = list(map(asdict, rows))
-        print(json.dumps({"parameters": parameters, "measures": measures}, default=str))
+        result = {"parameters": parameters, "measures": list(map(asdict, rows))}
+        if limit:
+            result["changes"] = list(map(asdict, changes))
+        print(json.dumps(result, default=str))
         return
     print(table([("A:", arguments.first), ("B:", arguments.second)]), end="\n\n")
     settings = [(name, *map(_setting, values)) for name, values in params.items()]
@@ -24,6 +31,35 @@ def compare(arguments: Namespace) -> None:
     print()
     header = ("set", "measure", "count", "A", "B", "B - A", "95% interval")
     print(table([header, *map(_cells, rows)]) if rows else "Neither has been evaluated.")
+    if limit and not changes:
+        print("\nThere is no mention that both have scored.")
+    for split in changes:
+        _print_changes(split)
+
+
+def _print_changes(split: SplitChanges) -> None:
+    for verb, count, listed in (
+        ("mended", split.mended_count, split.mended),
+        ("broke", split.broken_count, split.broken),
+    ):
+        heading = f"{split.set} {split.split}: B {verb} {count:,} of {split.mentions:,} mentions"
+        print("\n" + styled(one_line(heading), "bold"))
+        for change in listed:
+            repeats = f" ({change.count:,} times)" if change.count > 1 else ""
+            print(f"  {_in_context(change)}{repeats}")
+            answers = {"gold": change.gold, "A": change.first, "B": change.second}
+            print(table(((who, name or "(no candidate)") for who, name in answers.items()), "    "))
+        if unlisted := count - sum(change.count for change in listed):
+            print(f"  and {unlisted:,} more, which a higher --changes N lists")
+
+
+def _in_context(change: Change) -> str:
+    before, after = change.before[-_CONTEXT_CHARACTERS:], change.after[:_CONTEXT_CHARACTERS]
+    opening, closing = (
+        ("" if before == change.before else "…"),
+        ("" if after == change.after else "…"),
+    )
+    return one_line(f"{opening}{before}[{change.text}]{after}{closing}")
 
 
 def _setting(value: object) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from wikined.evaluation.outcomes import Prediction, read_predictions
 from wikined.store.errors import InputError
 from wikined.store.params import read_params
 
@@ -41,6 +42,10 @@ class Build:
         if not (self.folder / name).exists():
             raise InputError(f"{self._name} lacks {name}; get it with `dvc repro` or `dvc pull`")
         return self.folder / name
+
+    def predictions(self, dataset: str) -> list[Prediction]:
+        """The answers for the gold mentions of a labelled set."""
+        return read_predictions(self.output(f"artifacts/predictions/{dataset}.parquet"))
 
     def input_path(self, section: str, name: str) -> Path:
         """Where the file of a parameter such as `wordsim.men` lies."""

@@ -13,7 +13,7 @@ from wikined.datasets.word_pairs import read_word_pairs
 from wikined.embedding.vectors import Vectors
 from wikined.evaluation import measures
 from wikined.evaluation.builds import Build
-from wikined.evaluation.outcomes import Prediction, read_predictions
+from wikined.evaluation.outcomes import Prediction
 from wikined.evaluation.relatedness import scores_by_seed
 from wikined.evaluation.word_similarity import pair_cosines
 from wikined.kb.entities import EntityTable
@@ -99,7 +99,7 @@ def _figures(build: Build) -> dict[tuple[str, str, str | None, str], _Figure]:
 
 def _linking(build: Build, name: str) -> _Figures:
     metrics = _metrics(build, name)
-    predictions = read_predictions(build.output(f"artifacts/predictions/{name}.parquet"))
+    predictions = build.predictions(name)
     for split, scores in metrics.items():
         chosen = [one for one in predictions if one.split == split]
         for measure, figure in _accuracies(chosen).items():

@@ -186,8 +186,10 @@ def _answers(mentions: list[Mention], document: Document) -> Iterator[Answer]:
     gold = set(zip(document.spans or [], document.entities or [], strict=True))
     for mention in mentions:
         if mention.candidates:
-            is_right = ((mention.start, mention.end), mention.candidates[0].entity) in gold
-            yield Answer(mention.confidence, is_right, mention.entity is not None)
+            span = mention.start, mention.end
+            is_right = (span, mention.candidates[0].entity) in gold
+            is_prior_right = (span, prior_choice(mention.candidates).entity) in gold
+            yield Answer(mention.confidence, is_right, mention.entity is not None, is_prior_right)
 
 
 def _raw_counts(found: list[Mention], predictions: list[Prediction]) -> RawCounts:

@@ -53,6 +53,7 @@ class Answer(NamedTuple):
     confidence: float
     is_right: bool
     is_linked: bool
+    is_prior_right: bool
 
 
 class Outcome(NamedTuple):

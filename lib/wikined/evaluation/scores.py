@@ -58,9 +58,12 @@ def at_precision(outcomes: Sequence[Outcome], precision: float) -> Scores:
 def _given_spans(outcomes: Sequence[Outcome], gold: int) -> Scores:
     # Without any gold entity, no link can be judged.
     answers = [answer for outcome in outcomes for answer in outcome.given_answers if gold]
-    linked = [answer.is_right for answer in answers if answer.is_linked]
-    figures = measures.precision_recall_f1(sum(linked), len(linked), gold)
-    return {f"given_{name}": value for name, value in figures.items()}
+    linked = [answer for answer in answers if answer.is_linked]
+    rights = {
+        "given": sum(answer.is_right for answer in linked),
+        "prior_given": sum(answer.is_prior_right for answer in linked),
+    }
+    return _link_figures(rights, len(linked), gold)
 
 
 def _type_accuracy(outcomes: Sequence[Outcome]) -> float | None:
@@ -112,6 +115,10 @@ def _raw_text(outcomes: Sequence[Outcome], gold: int) -> Scores:
         "raw": sum(one.right for one in counts),
         "prior_raw": sum(one.prior_right for one in counts),
     }
+    return _link_figures(rights, found, gold)
+
+
+def _link_figures(rights: dict[str, int], found: int, gold: int) -> Scores:
     return {
         f"{prefix}_{name}": value
         for prefix, right in rights.items()

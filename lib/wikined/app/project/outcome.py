@@ -3,6 +3,7 @@
 import shlex
 from pathlib import Path
 
+from wikined.app.project.summary import what_was_built
 from wikined.app.project.whole_model import LAST_WHOLE, MODEL, is_whole
 
 GO_BACK = "`git checkout . && dvc checkout --force`"
@@ -12,7 +13,8 @@ def after_success(project: Path, until: str | None) -> str:
     """Where the model is, and whether it can link."""
     model = project / MODEL
     if until is None:
-        return f"The model is ready. Try: wikined link --model {shlex.quote(str(model))} FILE"
+        next_step = f"Try: wikined link --model {shlex.quote(str(model))} FILE"
+        return "\n".join(["", *what_was_built(project), next_step])
     if is_whole(model):
         return f"Stopped after {until}. The model in {model} is whole."
     stopped = f"Stopped after {until}. The model in {model} is partial, and cannot link"

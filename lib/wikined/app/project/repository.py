@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import IO
 
 from dvc.fs import localfs
 from dvc.lock import LockError
@@ -90,10 +91,10 @@ def commit(project: Path, names: Iterable[str], message: str) -> None:
         _git(project, "commit", "--quiet", "--no-verify", "--no-gpg-sign", "--message", message)
 
 
-def reproduce(project: Path, stages: Sequence[str]) -> bool:
+def reproduce(project: Path, stages: Sequence[str], log: IO[bytes] | None = None) -> bool:
     """Run `dvc repro` on these stages, or on all, and tell whether it succeeded."""
     command = [sys.executable, "-P", "-m", "dvc", "repro", *stages]
-    return run_tethered(command, project, _environment())
+    return run_tethered(command, project, _environment(), log)
 
 
 def track(project: Path, name: str) -> None:

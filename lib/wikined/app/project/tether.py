@@ -12,18 +12,29 @@ import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 import psutil
 
 
-def run_tethered(command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> bool:
-    """Run a command, and tell whether it succeeded. It stays in our group, so Ctrl-C reaches it."""
+def run_tethered(
+    command: Sequence[str],
+    folder: Path,
+    environment: Mapping[str, str],
+    log: IO[bytes] | None = None,
+) -> bool:
+    """Run a command, and tell whether it succeeded. It stays in our group, so Ctrl-C reaches it.
+
+    With a `log`, all of its output goes there.
+    """
     watched, held = os.pipe()
     os.set_inheritable(watched, True)
     watcher = [sys.executable, "-P", __file__, str(watched), *command]
     try:
         # The watcher also inherits the project's lock, and holds it until the command is gone.
-        with subprocess.Popen(watcher, cwd=folder, env=environment, close_fds=False) as process:
+        with subprocess.Popen(
+            watcher, cwd=folder, env=environment, close_fds=False, stdout=log, stderr=log
+        ) as process:
             try:
                 return process.wait() == 0
             except KeyboardInterrupt:
