@@ -10,6 +10,7 @@ import pytest
 import catalogues
 from catalogues import THINGS
 from command import wikined
+from toy_wiki import SENSES, sentence_about
 from wikined import Linker
 from wikined.datasets.detect import read_dataset
 from workbooks import edit_workbook, workbook_rows, write_workbook
@@ -98,6 +99,14 @@ def test_a_decision_holds_for_its_own_context_alone(tmp_path):
     assert not any(b"quornby" in path.read_bytes().lower() for path in files)
 
 
+def test_a_choice_between_namesakes_does_not_overrule_a_sentence(tmp_path):
+    row = {"query": "Orla Fenwick", "entity_id": "e-2", "entity": "", "status": "review"}
+    linker = reviewed_build(tmp_path, [row | {"suggested": "Orla Fenwick [e-1]"}])
+    assert linker.match(["Orla Fenwick"])[0].entity_id == "e-2"
+    text = "Orla Fenwick, our accountant, handles payroll and invoices."
+    assert catalogues.ids(linker, text) == [("Orla Fenwick", "e-1")]
+
+
 @pytest.mark.parametrize("keep", [[], ["--keep=text"]])
 @pytest.mark.parametrize("out", ["links.csv", "links.jsonl"])
 def test_the_corrected_output_of_link_teaches(command, things_model, tmp_path, keep, out):
@@ -118,6 +127,8 @@ def test_a_review_teaches_a_wiki_through_its_base(toy_model, tmp_path):
     row = {"query": "Mercury", "entity": right, "status": "review", "suggested": before.entity}
     model = catalogues.build(tmp_path, labels=[row], base={"model": str(toy_model)})
     assert Linker(model).match(["Mercury"])[0].entity == right
+    for topic, entity in SENSES["Mercury"].items():
+        assert Linker(model).link(sentence_about("Mercury", topic))[0].entity == entity
 
 
 def test_evaluate_scores_the_linker_as_it_is_deployed(command, things_model):

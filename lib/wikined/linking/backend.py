@@ -80,6 +80,9 @@ class Backend(Protocol):
     def read_as(self, surface: str, shortened: bool = True) -> list[str]:
         """The names of which these words are only another spelling, or if asked, a short form."""
 
+    def bearers(self, surface: str) -> set[int]:
+        """The entities that go by this name, leaving out what labels have added."""
+
     def pulls(self, batch: Any, scores: Array, rows: Array) -> "tuple[Pulls, Pulls]":
         """The words and the other entities that speak for the first of one mention's rows."""
 

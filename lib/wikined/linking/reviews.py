@@ -64,13 +64,9 @@ class Reviews:
         """A mention's candidates after any review. Those that it rejected have no confidence."""
         if not self._sets:
             return choices
-        if not (verdict := self._verdict(text, span)):
-            # Among other words the name may mean something else, so only the same error is undone.
-            verdict = self._verdict(text[slice(*span)], (0, span[1] - span[0]))
-            if not verdict or verdict.entity == verdict.shown[0]:
-                return choices
-            if choices and not self._is_among(choices[0], verdict.shown[:1]):
-                return choices
+        verdict = self._verdict(text, span) or self._same_error(text[slice(*span)], choices)
+        if not verdict:
+            return choices
         if right := self._choice(verdict.entity):
             known = next((choice for choice in choices if choice.key == right.key), right)
             return put_first([known._replace(confidence=1.0)], choices)
@@ -78,6 +74,17 @@ class Reviews:
             # The catalogue may have gained the missing row since.
             return scaled(choices, 0) if self._is_among(choices[0], verdict.shown) else choices
         return scaled(choices, 0)
+
+    def _same_error(self, name: str, choices: Ranked) -> Verdict | None:
+        """The correction of the name alone, if it also holds among other words."""
+        verdict = self._verdict(name, (0, len(name)))
+        if not verdict or verdict.entity == verdict.shown[0]:
+            return None
+        if choices and not self._is_among(choices[0], verdict.shown[:1]):
+            return None
+        # A choice between a name's own meanings is the sentence's to make.
+        right = self._choice(verdict.entity)
+        return None if right and right.entity in right.backend.bearers(name) else verdict
 
     def _verdict(self, text: str, span: Span) -> Verdict | None:
         place = place_hash(text, span)

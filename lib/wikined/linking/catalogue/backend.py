@@ -12,6 +12,7 @@ from wikined.linking.catalogue import public
 from wikined.linking.catalogue.batch import CatalogueBatch
 from wikined.linking.catalogue.catalogue import Catalogue
 from wikined.linking.catalogue.context import Surroundings, description_direction
+from wikined.linking.catalogue.entry_names import Source
 from wikined.linking.catalogue.features import SoftmaxFromMatch
 from wikined.linking.catalogue.keys import person_keys
 from wikined.linking.catalogue.levels import Level, personal_names
@@ -97,6 +98,11 @@ class CatalogueBackend:
             names = names[catalogue.index.kinds[catalogue.names.entries[names]] == Kind.TERM]
         written = dict.fromkeys(map(catalogue.names.written.__getitem__, names.tolist()))
         return list(written)[:_SPELLINGS_READ]
+
+    def bearers(self, surface: str) -> set[int]:
+        [mention], names = self.same_names([surface]), self.catalogue.names
+        own = mention.names[names.sources[mention.names] != Source.LABEL]
+        return set(names.entries[own].tolist())
 
     def pulls(self, batch: CatalogueBatch, scores: Array, rows: Array) -> tuple[Pulls, Pulls]:
         return (), ()

@@ -88,6 +88,9 @@ class WikiBackend:
     def read_as(self, surface: str, shortened: bool = True) -> list[str]:
         return [reading.name for reading in self._read([surface])]
 
+    def bearers(self, surface: str) -> set[int]:
+        return set().union(*self.senses(self.read_as(surface)))
+
     def pulls(self, batch: WikiBatch, scores: Array, rows: Array) -> tuple[Pulls, Pulls]:
         return pulls_of(batch, scores, rows)
 
