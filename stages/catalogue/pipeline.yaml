@@ -154,3 +154,30 @@ stages:
         - lib/wikined/store
         - lib/wikined/text
         - lib/wikined/wiki
+
+  report:
+    foreach: ${datasets}
+    do:
+      desc: A set's scores and errors in one page
+      cmd: ${python} stages/catalogue/set_report.py ${key}
+      params:
+        - params.yaml:
+      outs:
+        - reports/${key}.html
+      deps:
+        - artifacts/documents
+        - artifacts/predictions/${key}.parquet
+        - artifacts/unresolved/${key}.json
+        - metrics/${key}.json
+        - model/entries
+        - model/rankers/${key}
+        - stages/catalogue/set_report.py
+        - lib/wikined/context
+        - lib/wikined/embedding
+        - lib/wikined/evaluation
+        - lib/wikined/kb
+        - lib/wikined/learning
+        - lib/wikined/linking
+        - lib/wikined/store
+        - lib/wikined/text
+        - lib/wikined/wiki

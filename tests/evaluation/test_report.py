@@ -1,24 +1,25 @@
-import json
-import shutil
+import re
 from collections import defaultdict
 from itertools import combinations, cycle, islice
 
 import numpy as np
 import pytest
 from lxml import html
-from ruamel.yaml import YAML
 
+import catalogues
 from catalogues import labelled
-from command import ROOT
 from stages_in_process import run_stage
-from wikined.evaluation.outcomes import Outcome, Prediction, read_predictions
+from toy_wiki import sentence_about
+from wikined import Linker
+from wikined.app.project.summary import what_was_built
+from wikined.evaluation.outcomes import Outcome, Prediction
 from wikined.evaluation.report.charts import line_chart, read_series
-from wikined.evaluation.report.page import Findings, render
+from wikined.evaluation.report.findings import Findings
+from wikined.evaluation.report.page import render
 from wikined.evaluation.report.setting import Corpus, Setting
 from wikined.evaluation.report.vector_map import Point, lay_out
 from wikined.evaluation.scores import reliability, score
 from wikined.linking.wikipedia.features import FEATURES
-from wikined.store.params import read_params
 
 MARKUP = "</p></svg><script>alert(1)</script><img src=x> &amp; {{ 7 * 7 }} \"'"
 
@@ -201,16 +202,53 @@ def test_parameters_show_files_without_their_folders():
     assert shown == "{'datasets': {'own': 'labels'}, 'dim': 300, 'dump': 'wiki.xml'}"
 
 
-def test_a_catalogues_build_has_scores_and_no_report(things_model, tmp_path):
-    build = shutil.copytree(things_model.parent, tmp_path / "build", symlinks=True)
-    record = labelled("Ask the Coastal Office.", ("Coastal Office", "o-1"), split="test")
-    (build / "own.jsonl").write_text(json.dumps(record))
-    params = read_params(build / "params.yaml") | {"datasets": {"own": "own.jsonl"}}
-    YAML().dump(params, build / "params.yaml")
-    for stage in ("documents", "catalogue/tune_base", "evaluate"):
-        run_stage(build, stage, "own")
-    scores = json.loads((build / "metrics/own.json").read_text())["test"]
-    assert (scores["mentions"], scores["micro"], scores["raw_f1"]) == (1, 1, 1)
-    [prediction] = read_predictions(build / "artifacts/predictions/own.parquet")
-    assert (prediction.text, prediction.error) == ("Coastal Office", None)
-    assert "report" not in read_params(ROOT / "stages/catalogue/pipeline.yaml")["stages"]
+def catalogue_report(folder, records, **sections):
+    """The report of the firm's catalogue on these records, and the build's closing words."""
+    catalogues.build(folder, catalogues.THINGS, labels=records, **sections)
+    for stage in ("evaluate", "catalogue/set_report"):
+        run_stage(folder, stage, "own")
+    page = html.fromstring((folder / "reports/own.html").read_text(encoding="utf-8"))
+    return page, " ".join(what_was_built(folder))
+
+
+OF_THINGS = [
+    labelled("Ask the Coastal Office.", ("Coastal Office", "o-1"), split="test"),
+    labelled("Orla Fenwick handles payroll.", ("Orla Fenwick", "e-2"), split="test"),
+]
+
+
+def test_a_catalogues_report_has_its_scores_and_tells_namesakes_apart(tmp_path):
+    page, closing = catalogue_report(tmp_path, OF_THINGS)
+    assert "knows the 9 rows of a catalogue" in page.text_content()
+    assert "right entity for 50.0% of 2 mentions" in words_of(page, "reading")
+    assert "No set of this build has labels" in words_of(page, "setting")
+    assert re.search("Gold: .*e-2.*Chosen: .*e-1", words_of(page, "error"))
+    assert not re.search("paper|too small|wiki's ranker", page.find("body").text_content())
+    assert f"Its scores are in {tmp_path}/reports/own.html." in closing
+
+
+def test_a_catalogues_report_names_what_taught_it_and_the_split_without_errors(tmp_path):
+    right = OF_THINGS[0]
+    records = [right | {"split": "train"}, right | {"split": "dev"}, *OF_THINGS]
+    page, _ = catalogue_report(tmp_path, records)
+    assert "labels and reviews of own have added names" in words_of(page, "setting")
+    assert "No errors in dev." in words_of(page, "note")
+
+
+def test_a_set_that_only_teaches_is_not_said_to_have_scores(tmp_path):
+    page, closing = catalogue_report(tmp_path, [OF_THINGS[0] | {"split": "train"}])
+    assert "The accuracy on own has not been measured" in page.text_content()
+    assert "scores" not in closing.replace(str(tmp_path), "")
+
+
+def test_a_report_on_a_base_with_wikidata_ids_names_both_rankers(paper_model, tmp_path):
+    text = sentence_about("Mercury", "chemistry")
+    mercury = Linker(paper_model).link(text)[0]
+    assert mercury.wikidata_id
+    records = [OF_THINGS[0], labelled(text, (mercury.text, mercury.entity), split="test")]
+    page, _ = catalogue_report(tmp_path, records, base={"model": str(paper_model)})
+    assert "right entity for 100.0% of 2 mentions" in words_of(page, "reading")
+    assert "100.0–100.0" not in page.text_content()
+    assert re.search(
+        "Catalogue: .* The wiki's ranker: that of wikipedia", words_of(page, "setting")
+    )

@@ -9,7 +9,8 @@ import toy_wiki
 from stages_in_process import run_stage
 from wikined import Linker
 from wikined.evaluation.outcomes import Outcome, Prediction
-from wikined.evaluation.report.page import Findings, render
+from wikined.evaluation.report.findings import Findings
+from wikined.evaluation.report.page import render
 from wikined.evaluation.report.setting import Corpus, Setting
 from wikined.evaluation.report.vector_map import Point
 from wikined.evaluation.scores import score

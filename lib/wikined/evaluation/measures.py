@@ -32,9 +32,11 @@ def mean(values: Array | list[float] | list[bool]) -> float | None:
 def bootstrap_interval(hits: Array, totals: Array) -> Interval:
     """The 95% interval of sum(hits) / sum(totals), with one entry for each document.
 
-    Whole documents are drawn, since the mentions of one are right or wrong together.
+    Whole documents are drawn, since the mentions of one are right or wrong together. If all
+    score alike, the draws show no spread, and there is no interval.
     """
-    return _middle([hits[draw].sum() / totals[draw].sum() for draw in _draws(len(hits))])
+    interval = _middle([hits[draw].sum() / totals[draw].sum() for draw in _draws(len(hits))])
+    return (None, None) if interval[0] == interval[1] else interval
 
 
 def paired_interval(first: Statistic, second: Statistic, units: int) -> Interval:

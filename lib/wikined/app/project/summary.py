@@ -1,5 +1,6 @@
 """What a finished build holds, in a few sentences. `wikined build` and `make run` end with them."""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from wikined.app.project.files import PARAMS
 from wikined.app.project.whole_model import MODEL
+from wikined.kb.descriptions import Descriptions
 from wikined.kb.entity_types import UNKNOWN, EntityTypes
 from wikined.linking.catalogue.entries import has_entries
 from wikined.store.params import read_params
@@ -29,10 +31,21 @@ def what_was_built(project: Path) -> Iterator[str]:
 
     if read_params(project / PARAMS).get("dump") == _EXCERPT:
         yield "So few articles make a toy: it shows the pipeline, but does not know most names."
-    if has_wiki and (untyped := np.count_nonzero(EntityTypes(model).codes == UNKNOWN)):
-        yield f"The articles tell too little to give a type to {untyped:,} of the entities."
+    learns_types = has_wiki and not Descriptions(model).type_names  # own pages may bring theirs
+    if learns_types and (untyped := np.count_nonzero(EntityTypes(model).codes == UNKNOWN)):
+        yield f"For lack of evidence, {untyped:,} of the entities have no type."
+    if reports := list(map(str, _reports(project))):
+        yield f"Its scores are in {', '.join(reports)}."
+
+
+def _reports(project: Path) -> Iterator[Path]:
+    """A wiki has one. A catalogue has one for each set, but one that only teaches has no scores."""
     if (project / _REPORT).is_file():
-        yield f"Its scores are in {project / _REPORT}."
+        yield project / _REPORT
+    for name in read_params(project / PARAMS).get("datasets", ()):
+        report = project / f"reports/{name}.html"
+        if report.is_file() and json.loads((project / f"metrics/{name}.json").read_bytes()):
+            yield report
 
 
 def _counted(count: int, noun: str) -> str:

@@ -1,7 +1,6 @@
 """Putting the report together. Every value is escaped by the template engine."""
 
 import random
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,35 +9,24 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from wikined.evaluation.error_kinds import ERROR_KINDS
 from wikined.evaluation.outcomes import Prediction
 from wikined.evaluation.report import charts, importance, paper, tables, vector_map
-from wikined.evaluation.report.setting import Corpus, Setting
+from wikined.evaluation.report.findings import Findings
 from wikined.evaluation.scores import reliability
+from wikined.store.atomic import atomic_file
 
 _EXAMPLES_OF_A_KIND = 25
 _UNRESOLVED_SHOWN = 20
-
-
-@dataclass(frozen=True)
-class Findings:
-    """All that the report shows. The mappings are by the name of a data set."""
-
-    corpus: Corpus
-    params: dict[str, Any]
-    linking: tables.Metrics
-    settings: dict[str, Setting]
-    studies: tables.Metrics = field(default_factory=dict)
-    wordsim: tables.Metrics = field(default_factory=dict)
-    relatedness: tables.Metrics = field(default_factory=dict)
-    predictions: dict[str, list[Prediction]] = field(default_factory=dict)
-    unresolved: dict[str, dict[str, int]] = field(default_factory=dict)
-    importance: dict[str, dict[str, float]] = field(default_factory=dict)
-    losses: charts.Series = field(default_factory=dict)
-    points: list[vector_map.Point] = field(default_factory=list)
 
 
 class _ErrorGroup(NamedTuple):
     kind: str
     total: int
     examples: list[Prediction]
+
+
+def write_report(path: Path, findings: Findings) -> None:
+    """Save the page."""
+    with atomic_file(path) as partial:
+        partial.write_text(render(findings), encoding="utf-8")
 
 
 def render(findings: Findings) -> str:
@@ -83,13 +71,11 @@ def _without_folders(value: Any) -> Any:
 
 
 def _calibration_curves(predictions: dict[str, list[Prediction]]) -> charts.Series:
-    bins = reliability(predictions.get("wikipedia", []))
-    if not bins:
+    """Of the first set, which for a wiki is its held-out pages."""
+    name = next(iter(predictions), "")
+    if not (bins := reliability(predictions.get(name, []))):
         return {}
-    return {
-        "wikipedia": [(one.confidence, one.accuracy) for one in bins],
-        "perfect": [(0, 0), (1, 1)],
-    }
+    return {name: [(one.confidence, one.accuracy) for one in bins], "perfect": [(0, 0), (1, 1)]}
 
 
 def _error_groups(predictions: list[Prediction]) -> list[_ErrorGroup]:

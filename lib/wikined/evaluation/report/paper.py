@@ -51,7 +51,7 @@ _BENCHMARKS = (
 
 def compares_with(corpus: Corpus) -> bool:
     """Whether any figure of a build can stand beside the paper's."""
-    return corpus.language == "en" and not corpus.is_toy
+    return corpus.language == "en" and not corpus.is_toy and not corpus.rows
 
 
 def benchmark_of(name: str, setting: Setting, splits: dict[str, Any]) -> Benchmark | None:

@@ -162,9 +162,10 @@ def entity_relatedness(relatedness: Metrics, beside_paper: bool) -> Table:
 
 
 def error_counts(linking: Metrics) -> Table:
-    """The number of errors of each kind."""
+    """The number of errors of each kind that occurs."""
+    splits = _splits(linking, "micro")
+    kinds = [kind for kind in ERROR_KINDS if any(scores[f"errors_{kind}"] for _, scores in splits)]
     rows = [
-        [*labels, *(f"{scores[f'errors_{kind}']:,}" for kind in ERROR_KINDS)]
-        for labels, scores in _splits(linking, "micro")
+        [*labels, *(f"{scores[f'errors_{kind}']:,}" for kind in kinds)] for labels, scores in splits
     ]
-    return Table(["Set", "Split", *(k.replace("_", " ") for k in ERROR_KINDS)], rows, labels=2)
+    return Table(["Set", "Split", *(kind.replace("_", " ") for kind in kinds)], rows, labels=2)
