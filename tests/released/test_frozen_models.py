@@ -34,7 +34,7 @@ def test_a_released_model_opens_whole_and_links_no_worse(name):
     assert not losses(then["scores"], now["scores"])
 
 
-@pytest.mark.parametrize("name", ["v2/catalogue", "v2/packed"])
+@pytest.mark.parametrize("name", ["v2/catalogue", "v2/packed", "v3/catalogue", "v3/packed"])
 def test_a_released_catalogue_loses_nothing_as_a_base(name, tmp_path):
     model = catalogues.build(tmp_path, "id,name\nn,Quorvane\n", base={"model": str(FROZEN / name)})
     assert catalogues.ids(Linker(model), "We like Quorvane.") == [("Quorvane", "n")]
