@@ -4,7 +4,7 @@
 
 The texts of the labelled sets are taken whole, then as a list of sentences, and then with a call
 for each sentence. Both sides use one thread. Each repeat opens a new linker, so its caches start
-empty. Opening is not timed.
+empty. Opening is not timed there. Last comes the first answer of a new process, with compiled code.
 """
 
 import os
@@ -15,13 +15,13 @@ import argparse
 import cProfile
 import pstats
 import re
-import statistics
 import subprocess
 import sys
 from functools import partial
 from pathlib import Path
 
 import spacy
+from rehearsal.uses import TEXT, serve
 from timing import compare, seconds
 
 from wikined import Linker
@@ -44,11 +44,18 @@ def tag(nlp: spacy.Language, texts: list[str], one_by_one: bool) -> float:
     )
 
 
-def command(model: Path, text: str) -> float:
-    """The seconds of `wikined link` on one text."""
-    words = [sys.executable, "-m", "wikined", "link", "--model", str(model)]
-    run = partial(subprocess.run, words, input=text.encode(), capture_output=True, check=True)
-    return statistics.median(seconds(run) for _ in range(3))
+def process(arguments: list[str], text: str) -> float:
+    """The seconds of a new Python process that reads one text."""
+    command = [sys.executable, *arguments]
+    return seconds(
+        lambda: subprocess.run(command, input=text.encode(), capture_output=True, check=True)
+    )
+
+
+def server(model: Path) -> float:
+    """The seconds from the start of `wikined serve` to its first answer."""
+    figures = serve(model)
+    return figures["seconds_to_start"] + figures["seconds_for_first_request"]
 
 
 def main() -> None:
@@ -79,7 +86,14 @@ def main() -> None:
         runs["spaCy"] = partial(tag, nlp, work, one_by_one)
         compare(runs, options.repeats, words, "words")
 
-    print(f"`wikined link` on one sentence: {command(model, sentences[0]):.2f} s")
+    print("the first answer of a new process")
+    load_and_tag = f"import spacy; spacy.load({options.peer!r}, enable=['ner'])(input())"
+    starts = {
+        "wikined link": partial(process, ["-m", "wikined", "link", "--model", str(model)], TEXT),
+        "wikined serve": partial(server, model),
+        "spaCy": partial(process, ["-c", load_and_tag], TEXT),
+    }
+    compare(starts, options.repeats, 1, "starts")
     if options.profile:
         with cProfile.Profile() as profile:
             link(model, texts)

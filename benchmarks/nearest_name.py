@@ -1,48 +1,39 @@
 """The baseline for a catalogue: each given span takes the entry of the nearest name.
 
-    python benchmarks/nearest_name.py CATALOGUE.jsonl TEST.jsonl [--labels TRAIN.jsonl ...]
-
 Names are compared by TF-IDF over their character 2- and 3-grams. Labelled mentions count as names.
 """
 
-import argparse
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from wikined.learning.catalogue.rows import read_entries
+from wikined.store.batches import batched
 from wikined.store.records import read_records
 
 
 def mentions(path: Path) -> list[tuple[str, str]]:
-    """The words and the gold id of each span."""
+    """The words and the gold id of each span that has one."""
     return [
         (record["text"][start:end], gold)
         for record, *_ in read_records(path, ["text"])
         for (start, end), gold in zip(record["spans"], record["entities"], strict=True)
+        if gold
     ]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    parser.add_argument("catalogue", type=Path)
-    parser.add_argument("test", type=Path)
-    parser.add_argument("--labels", type=Path, nargs="+", default=[])
-    args = parser.parse_args()
-
-    named = [pair for path in args.labels for pair in mentions(path)]
-    for row in read_entries([args.catalogue]):
+def nearest_name_accuracy(catalogue: Path, test: Path, labels: Iterable[Path] = ()) -> float:
+    """The share of the mentions in `test` whose nearest name is their entry's."""
+    named = [pair for path in labels for pair in mentions(path)]
+    for row in read_entries([catalogue]):
         named += [(name, row["id"]) for name in (row["title"], *row["aliases"])]
     names, entries = zip(*named, strict=True)
-    asked, gold = zip(*mentions(args.test), strict=True)
-    grams = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 3))
+    asked, gold = zip(*mentions(test), strict=True)
+    grams = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 3), dtype=np.float32)
     columns = grams.fit_transform(names).T.tocsr()
-    nearest = [(row @ columns).toarray().argmax() for row in grams.transform(asked)]
-    print(f"{np.mean(np.array(entries)[nearest] == gold):.1%} of {len(gold):,} mentions")
-
-
-if __name__ == "__main__":
-    main()
+    nearest = [
+        (grams.transform(some) @ columns).toarray().argmax(axis=1) for some in batched(asked, 256)
+    ]
+    return float(np.mean(np.array(entries)[np.concatenate(nearest)] == gold))

@@ -42,6 +42,7 @@ def serve(model: Path) -> dict[str, Any]:
                 started = time.monotonic()
                 mentions = _post(port)
                 figures[f"seconds_for_{request}_request"] = time.monotonic() - started
+            next(line for line in server.stderr if "worker processes are ready" in line)
             root = psutil.Process(server.pid)
             memory = [process.memory_info() for process in (root, *root.children(recursive=True))]
         finally:

@@ -57,7 +57,10 @@ def evaluate_path(
     entities = KnownEntities(model)
     skipped: list[InputError] = []
     documents = read_dataset(path, skipped.append)
-    split = split or max((document.split for document in documents), key=SPLITS.index)
+    if split is None:
+        split = max((document.split for document in documents), key=SPLITS.index)
+        if split != "test":
+            warn(f"the set has no test split, so its {split} split is scored")
     chosen = [document for document in documents if document.split == split]
     if not chosen:
         splits = ", ".join(sorted({document.split for document in documents}))
