@@ -48,7 +48,7 @@ embed:
   words: true           # the skip-gram objective (Eq. 1)
   graph: true           # the KB graph objective (Eq. 4)
   anchors: true         # the anchor context objective (Eq. 6)
-  # The rest follows training, and is not in the paper (docs/training.md).
+  # The rest follows training, and is not in the paper (docs/internals/training.md).
   add_outputs: true     # add half of each word's output vector to it
   center: true          # remove the direction that all vectors share
   whiten: true          # shrink the directions along which the words vary most
@@ -71,4 +71,4 @@ rank:  # the boosted trees of each of the two steps
   learning_rate: 0.08
   depth: 6
   seed: 0
-  study: true  # fit the ranker again for each group of features, for the report's Table 4
+  study: true  # fit the ranker again for each group of features, for the report

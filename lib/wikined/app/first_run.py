@@ -21,8 +21,8 @@ _LOG = Path(".dvc/tmp/make-run.log")
 _SENTENCE = "Aristotle studied in Athens under Plato, long before Albert Einstein."
 _LINK = ["link", "--model", "model", "--format", "text"]
 _NEXT = {
-    "a real model": "wikined build --wiki simplewiki --out simple",
-    "your own names": "wikined build things.csv --out things",
+    "a real model": "wikined build --wiki simplewiki --contact YOUR_EMAIL --out simple",
+    "your own names": "wikined build YOUR_TABLE.csv --out things   (see docs/catalogues.md)",
     "every command": "wikined --help",
 }
 _STAGE = re.compile(r"^(?:Running stage|Stage) '([^']+)'", re.MULTILINE)  # as DVC announces it

@@ -44,7 +44,7 @@ _RATES = (
     _Rate("features",     "held-out tokens",  33,   kept=86, memory=400),
     _Rate("rank",         "ranked tokens",    36),
     _Rate("evaluate",     "held-out tokens",  19,   kept=2),
-    _Rate("rank_study",   "studied tokens",   36),
+    _Rate("rank_study",   "studied tokens",   90),
 )
 # fmt: on
 _START_SECONDS = 3  # of a stage
