@@ -19,6 +19,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin in e
 
 _SLOW_FIXTURES = {"toy_project", "cluster", "outside_data"}
 _SLOW_FILES = {"test_build_command.py", "test_other_inputs.py", "test_compile_cache.py"}
+_FEW_KERNELS = ("tests/app/test_released_project.py", "tests/wiki/", "tests/app/test_installs.py")
 
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` selects
@@ -29,6 +30,12 @@ def pytest_collection_modifyitems(items):
         # One worker takes a whole file, and all tests of the toy build, so each is set up once.
         group = "toy_project" if "toy_project" in item.fixturenames else item.path.stem
         item.add_marker(pytest.mark.xdist_group(group))
+    items.sort(key=_turn)
+
+
+def _turn(item):
+    """The toy build compiles most kernels. Meanwhile, other workers should not compile the same."""
+    return "toy_project" not in item.fixturenames, not item.nodeid.startswith(_FEW_KERNELS)
 
 
 @pytest.fixture(scope="session")
