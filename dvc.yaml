@@ -458,7 +458,7 @@ stages:
         - model/tuned_finders/${key}
         - model/rankers/wikipedia  # a set without a training split borrows it
         - model/rankers/${key}
-        - model/reviews/${key}
+        - model/reviews
         - stages/evaluate.py
         - lib/wikined/context
         - lib/wikined/datasets
@@ -540,7 +540,7 @@ stages:
         - model/descriptions
         - model/tuned_finders/${key}
         - model/rankers/${key}
-        - model/reviews/${key}
+        - model/reviews
         - stages/rank_study.py
         - lib/wikined/context
         - lib/wikined/embedding

@@ -95,6 +95,13 @@ def test_ranker_parameters_reach_only_the_ranking_stages():
     assert readers == {"rank", "rank_study"}
 
 
+@pytest.mark.parametrize(
+    "stage", [STAGES["evaluate"], STAGES["rank_study"], OF_CATALOGUES["evaluate"]["do"]]
+)
+def test_a_score_depends_on_the_reviews_of_every_set_since_the_linker_obeys_them_all(stage):
+    assert "model/reviews" in stage["deps"]
+
+
 def test_the_feature_study_comes_after_the_scores_and_its_switch_fits_no_ranker_again():
     assert list(STAGES).index("rank_study") > list(STAGES).index("evaluate")
     fitting = {f"rank.{name}" for name in RankParams.model_fields}
